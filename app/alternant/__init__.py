@@ -1,0 +1,1 @@
+"""Find, check and model syntactic alternations in a corpus."""

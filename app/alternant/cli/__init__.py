@@ -1,0 +1,26 @@
+"""The `alternant` command. Each module here adds its `commands`, and imports heavy libraries only when one runs."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from alternant.errors import AlternantError
+
+cli = typer.Typer(
+    help="Find, check and model syntactic alternations in a corpus.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for module in pkgutil.iter_modules(__path__):
+    if not module.name.startswith("_"):
+        cli.add_typer(import_module(f"{__name__}.{module.name}").commands)
+
+
+def main() -> None:
+    try:
+        cli()
+    except (AlternantError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,3 @@
+from alternant.cli import main
+
+main()

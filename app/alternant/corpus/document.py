@@ -1,0 +1,60 @@
+"""A document: clean text, and what the corpus says about it."""
+
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """Code points of a document's text, the end excluded."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+class Segment(NamedTuple):
+    """A paragraph, or a speaker's turn or unit. No clause runs from one segment into the next."""
+
+    start: int
+    end: int
+    speaker: str = ""  # unique across the corpus; empty in a written text, which is its own speaker
+    unit: str = ""  # the corpus's own id, for citing
+    original: str = ""  # the line as the file has it, where cleaning changed it
+
+
+class Tag(NamedTuple):
+    """The corpus's own part-of-speech tag for one token."""
+
+    start: int
+    end: int
+    tag: str
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text, or one part of a long text: the parts share a name and follow each other without a break.
+
+    Every offset here counts from the start of `text`. Adding `offset` gives the place in the whole text.
+    """
+
+    name: str
+    text: str
+    segments: Sequence[Segment]
+    metadata: Mapping[str, str] = field(default_factory=dict)  # medium, genre, variety, ...
+    speakers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # speaker -> age, sex, ...
+    gaps: Sequence[int] = ()  # where words were withheld or not heard; no clause is read across one
+    tags: Sequence[Tag] = ()
+    tagset: str = ""  # penn, upos, claws5, claws7, brown, ice; empty if there are no tags or they are of another kind
+    offset: int = 0  # code points in earlier parts
+    words_before: int = 0  # words in earlier parts
+    preceding: str = ""  # the end of the previous part, for features that look back
+
+    def segment_at(self, position: int) -> Segment:
+        return self.segments[max(bisect_right(self.segments, position, key=lambda segment: segment.start) - 1, 0)]
+
+    def speaker_at(self, position: int) -> str:
+        return self.segment_at(position).speaker or self.name
