@@ -6,6 +6,7 @@ from typing import Protocol
 
 from alternant.alternations.candidate import Candidate
 from alternant.corpus.document import Document
+from alternant.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -13,7 +14,11 @@ class Feature:
     name: str  # its column
     label: str
     definition: str  # printed in the codebook
-    levels: tuple[str, ...] = ()  # none for a number
+    levels: tuple[str, ...] = ()  # none for a number, or for `text`
+    text: bool = False  # its values are an open set of words, such as a verb and its particle
+    measure: str = ""  # its function's name in `features.measures`, if it has one there
+    roles: tuple[str, ...] = ()  # the phrases that the measure is taken of
+    coded: bool = False  # only people give it a value
 
 
 @dataclass(frozen=True)
@@ -41,12 +46,28 @@ class Reason:
 
 
 @dataclass(frozen=True)
+class Exclusion:
+    """A user's own filter, made from a recurring error. It excludes what meets all of its conditions."""
+
+    name: str
+    lemma: str = ""  # of the anchor
+    variant: str = ""
+    heads: Mapping[str, str] = field(default_factory=dict)  # by role, the head word's lemma
+
+    def matches(self, lemma: str, variant: str, heads: Mapping[str, str]) -> bool:
+        wanted = [(self.lemma, lemma), (self.variant, variant)]
+        wanted += [(head, heads.get(role, "")) for role, head in self.heads.items()]
+        return all(ours.casefold() == theirs.casefold() for ours, theirs in wanted if ours)
+
+
+@dataclass(frozen=True)
 class Settings:
     """What a study may change about detection. Anything left out is the alternation's default."""
 
     method: str = ""
     word_lists: Mapping[str, Sequence[str]] = field(default_factory=dict)
     disabled_filters: frozenset[str] = frozenset()
+    exclusions: tuple[Exclusion, ...] = ()  # applied after the alternation's own excluding filters
 
 
 class Detector(Protocol):
@@ -71,3 +92,16 @@ class Alternation:
     guidelines: str  # Markdown: the default for a new study
     methods: Mapping[str, str]  # name -> description; the first is the default
     detector: Callable[[Settings], Detector]  # imports and loads its models only when called
+    groups: tuple[str, ...] = ()  # the columns that a model takes as random effects by default
+
+    def words(self, name: str, settings: Settings) -> tuple[str, ...]:
+        """A word list as the settings have it, in lower case and without empty entries."""
+        default = next(found.default for found in self.word_lists if found.name == name)
+        entries = (" ".join(entry.lower().split()) for entry in settings.word_lists.get(name, default))
+        return tuple(dict.fromkeys(entry for entry in entries if entry))
+
+    def method(self, settings: Settings) -> str:
+        method = settings.method or next(iter(self.methods))
+        if method not in self.methods:
+            raise InputError(f"There is no method called “{method}”. Choose from: {', '.join(self.methods)}.")
+        return method

@@ -1,0 +1,1 @@
+"""English itself: words, sentences, the parser and the lexicon. Nothing here knows of an alternation."""
