@@ -1,0 +1,138 @@
+"""Files, folders and zip archives as one list of files. Archives are read in place, never unpacked to disk."""
+
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from alternant.errors import InputError
+from alternant.tables.archives import check_unpacked_size
+from alternant.tables.table import in_file
+
+DEEPEST_ARCHIVE = 3
+LARGEST_INNER_ARCHIVE = 500_000_000  # it is held in memory, because seeking in a compressed stream is slow
+READ_ERRORS = (InputError, OSError, EOFError, zipfile.BadZipFile, zlib.error)
+
+_LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
+_PACKAGE_MARKS = {"[Content_Types].xml", "mimetype"}  # Office and OpenDocument files are zip archives too
+
+
+class Problem(NamedTuple):
+    """A file that could not be read, or not to its end."""
+
+    file: str
+    message: str
+
+    def __str__(self) -> str:
+        return in_file(self.file, self.message)
+
+    @classmethod
+    def of(cls, file: str, error: Exception) -> "Problem":
+        if isinstance(error, InputError):
+            return cls(file, str(error))
+        if isinstance(error, OSError) and error.strerror:
+            return cls(file, f"The file cannot be opened: {error.strerror.lower()}.")
+        return cls(file, f"The archive is damaged ({error}). Make or download it again.")
+
+
+class CorpusFile(NamedTuple):
+    name: str
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+def list_files(paths: Sequence[Path], archives: ExitStack) -> list[CorpusFile | Problem]:
+    """Every file, in the order of the paths and by name below each. The archives stay open in the stack."""
+    found: list[CorpusFile | Problem] = []
+    names: set[str] = set()
+    seen: set[str] = set()
+    for path in map(Path, paths):
+        if not path.exists():
+            found.append(Problem(str(path), "There is no such file or folder."))
+            continue
+        files = list(_below(path)) if path.is_dir() else [(path.name, path)]
+        if not files:
+            found.append(Problem(str(path), "The folder holds no files."))
+        for name, file in files:
+            if (real := os.path.realpath(file)) not in seen:
+                seen.add(real)
+                for entry in _on_disk(name, file, archives):
+                    if isinstance(entry, CorpusFile):
+                        entry = entry._replace(name=_unused(entry.name, file, names))
+                    found.append(entry)
+    return found
+
+
+def _unused(name: str, file: Path, names: set[str]) -> str:
+    """Two folders or archives may each hold a 01.txt, and their texts must stay apart."""
+    name = name.encode(errors="replace").decode()
+    holder = file.absolute().parent.name if name.endswith(file.name) else file.stem
+    choice, count = name, 0
+    while choice in names:
+        count += 1
+        choice = f"{holder}/{name}" if count == 1 else f"{holder} ({count})/{name}"
+    names.add(choice)
+    return choice
+
+
+def _below(folder: Path) -> Iterator[tuple[str, Path]]:
+    for name, path in sorted((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*")):
+        if not _is_litter(name) and not path.is_dir():
+            yield name, path
+
+
+def _is_litter(name: str) -> bool:
+    return any(part.startswith((".", "~$")) or part.lower() in _LITTER for part in name.split("/"))
+
+
+def _on_disk(name: str, path: Path, archives: ExitStack) -> Iterator[CorpusFile | Problem]:
+    if not path.is_file():
+        yield Problem(name, "This is not a regular file.")
+    else:
+        yield from _unpacked(CorpusFile(name, path.stat().st_size, partial(path.open, "rb")), archives, depth=0)
+
+
+def _unpacked(file: CorpusFile, archives: ExitStack, depth: int) -> Iterator[CorpusFile | Problem]:
+    """The file itself or, if it is an archive, its members, named as if it had been unpacked where it lies."""
+    try:
+        archive = _open_archive(file, archives, depth)
+    except (*READ_ERRORS, NotImplementedError) as error:
+        yield Problem.of(file.name, error)
+        return
+    if archive is None:
+        yield file
+        return
+    folder = PurePosixPath(file.name).parent
+    members = [member for member in archive.infolist() if not member.is_dir()]
+    if not members:
+        yield Problem(file.name, "The archive holds no files.")
+    for member in sorted(members, key=lambda member: member.filename):
+        inner = PurePosixPath(member.filename.replace("\\", "/"))
+        if inner.is_absolute() or ".." in inner.parts or inner.as_posix()[1:3] == ":/":
+            yield Problem(f"{file.name}/{inner}", "Its path leads out of the archive, so it is left out.")
+        elif member.flag_bits & 1:
+            yield Problem(str(folder / inner), "It is protected by a password. Zip it again without one.")
+        elif not _is_litter(str(inner)):
+            entry = CorpusFile(str(folder / inner), member.file_size, partial(archive.open, member))
+            yield from _unpacked(entry, archives, depth + 1)
+
+
+def _open_archive(file: CorpusFile, archives: ExitStack, depth: int) -> zipfile.ZipFile | None:
+    with file.open() as binary:
+        if binary.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
+            return None
+    if depth >= DEEPEST_ARCHIVE or (depth and file.size > LARGEST_INNER_ARCHIVE):
+        raise InputError("This archive inside an archive is too deep or too large. Unpack the outer one first.")
+    with ExitStack() as opened:
+        binary = opened.enter_context(file.open())
+        archive = zipfile.ZipFile(io.BytesIO(binary.read()) if depth else binary)
+        check_unpacked_size(archive)
+        if _PACKAGE_MARKS.intersection(archive.namelist()):
+            return None
+        archives.push(opened.pop_all())
+    return archive

@@ -1,0 +1,28 @@
+"""Bytes into text."""
+
+import io
+from typing import IO
+
+import chardet
+
+from alternant.errors import InputError
+
+_BLOCK = 1 << 16
+# What English text is saved in. With all of chardet's encodings, one accent in a short file passes for Baltic.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "iso-8859-1", "mac-roman"),
+)
+
+
+def open_text(binary: IO[bytes]) -> io.TextIOWrapper:
+    """A seekable binary file as text, with every kind of line end read as LF."""
+    first = block = binary.read(_BLOCK)
+    while block and block.isascii():  # ASCII says nothing of the encoding, and may go on for megabytes
+        block = binary.read(_BLOCK)
+    binary.seek(0)
+    sample = (block or first[:2000]).replace(b"\x15", b"")  # CHAT's time stamps, which would pass for binary
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, prefer_superset=True)["encoding"]
+    if encoding is None:
+        raise InputError("This is a binary file, not text. Save it as plain text.")
+    return io.TextIOWrapper(binary, encoding, errors="replace")
