@@ -48,7 +48,7 @@ class Document:
     speakers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # speaker -> age, sex, ...
     gaps: Sequence[int] = ()  # where words were withheld or not heard; no clause is read across one
     tags: Sequence[Tag] = ()
-    tagset: str = ""  # penn, upos, claws5, claws7, brown, ice; empty if there are no tags or they are of another kind
+    tagset: str = ""  # one of tagsets.TAGSETS; empty if there are no tags or they are of another kind
     hits: Sequence[Span] = ()  # in a concordance, each line's hit
     offset: int = 0  # code points in earlier parts
     words_before: int = 0  # words in earlier parts

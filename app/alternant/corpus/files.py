@@ -1,6 +1,7 @@
 """Files, folders and zip archives as one list of files. Archives are read in place, never unpacked to disk."""
 
 import io
+import lzma
 import os
 import zipfile
 import zlib
@@ -11,12 +12,12 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from alternant.errors import InputError
-from alternant.tables.archives import check_unpacked_size
+from alternant.tables.archives import Allowance
 from alternant.tables.table import in_file
 
 DEEPEST_ARCHIVE = 3
 LARGEST_INNER_ARCHIVE = 500_000_000  # it is held in memory, because seeking in a compressed stream is slow
-READ_ERRORS = (InputError, OSError, EOFError, zipfile.BadZipFile, zlib.error)
+READ_ERRORS = (InputError, OSError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
 _PACKAGE_MARKS = {"[Content_Types].xml", "mimetype"}  # Office and OpenDocument files are zip archives too
@@ -37,6 +38,8 @@ class Problem(NamedTuple):
             return cls(file, str(error))
         if isinstance(error, OSError) and error.strerror:
             return cls(file, f"The file cannot be opened: {error.strerror.lower()}.")
+        if isinstance(error, NotImplementedError):
+            return cls(file, "The archive uses an unusual kind of compression. Unpack it, and zip it again.")
         return cls(file, f"The archive is damaged ({error}). Make or download it again.")
 
 
@@ -94,14 +97,18 @@ def _on_disk(name: str, path: Path, archives: ExitStack) -> Iterator[CorpusFile 
     if not path.is_file():
         yield Problem(name, "This is not a regular file.")
     else:
-        yield from _unpacked(CorpusFile(name, path.stat().st_size, partial(path.open, "rb")), archives, depth=0)
+        yield from _unpacked(
+            CorpusFile(name, path.stat().st_size, partial(path.open, "rb")), archives, Allowance(), depth=0
+        )
 
 
-def _unpacked(file: CorpusFile, archives: ExitStack, depth: int) -> Iterator[CorpusFile | Problem]:
+def _unpacked(
+    file: CorpusFile, archives: ExitStack, allowance: Allowance, depth: int
+) -> Iterator[CorpusFile | Problem]:
     """The file itself or, if it is an archive, its members, named as if it had been unpacked where it lies."""
     try:
-        archive = _open_archive(file, archives, depth)
-    except (*READ_ERRORS, NotImplementedError) as error:
+        archive = _open_archive(file, archives, allowance, depth)
+    except READ_ERRORS as error:
         yield Problem.of(file.name, error)
         return
     if archive is None:
@@ -119,10 +126,10 @@ def _unpacked(file: CorpusFile, archives: ExitStack, depth: int) -> Iterator[Cor
             yield Problem(str(folder / inner), "It is protected by a password. Zip it again without one.")
         elif not _is_litter(str(inner)):
             entry = CorpusFile(str(folder / inner), member.file_size, partial(archive.open, member))
-            yield from _unpacked(entry, archives, depth + 1)
+            yield from _unpacked(entry, archives, allowance, depth + 1)
 
 
-def _open_archive(file: CorpusFile, archives: ExitStack, depth: int) -> zipfile.ZipFile | None:
+def _open_archive(file: CorpusFile, archives: ExitStack, allowance: Allowance, depth: int) -> zipfile.ZipFile | None:
     with file.open() as binary:
         if binary.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
             return None
@@ -131,7 +138,7 @@ def _open_archive(file: CorpusFile, archives: ExitStack, depth: int) -> zipfile.
     with ExitStack() as opened:
         binary = opened.enter_context(file.open())
         archive = zipfile.ZipFile(io.BytesIO(binary.read()) if depth else binary)
-        check_unpacked_size(archive)
+        allowance.take(archive)
         if _PACKAGE_MARKS.intersection(archive.namelist()):
             return None
         archives.push(opened.pop_all())

@@ -1,9 +1,9 @@
 """The user's tables on texts (medium, genre, variety) and on speakers (age, sex)."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from alternant.corpus.document import Document
 from alternant.errors import InputError
@@ -19,6 +19,7 @@ _MEDIA = {
     **dict.fromkeys(("s", "sp", "spo", "spok", "spoken", "speech", "oral"), "spoken"),
     **dict.fromkeys(("w", "wr", "wri", "writ", "written", "writing"), "written"),
 }
+_LONGEST_FACT = 200
 _EXTENSION = re.compile(r"(?:\.[a-z][a-z0-9]{1,6}){1,2}$")
 
 
@@ -37,14 +38,12 @@ class Metadata:
 
     def of_text(self, document_name: str) -> Facts:
         """What the tables say of a text, whatever letter case, extension or folder they name it with."""
-        file, _, text_id = document_name.rpartition("#")
+        file, _, text_id = document_name.partition("#")
         facts = self._texts.find(document_name)
-        return facts or (self._texts.find(file) | self._texts.find(text_id) if file else {})
+        return facts or (self._texts.find(file) | self._texts.find(text_id) if text_id else {})
 
     def of_speaker(self, speaker_id: str) -> Facts:
         text, _, code = speaker_id.rpartition(":")
-        if not text:
-            return dict(self._speakers.get(code.casefold(), _Index({})).find(""))
         in_texts = self._speakers.get(code.casefold(), _Index({}))
         return in_texts.find("") | in_texts.find(text)
 
@@ -118,8 +117,19 @@ def _merged(earlier: dict[str, Facts], later: dict[str, Facts]) -> dict[str, Fac
 
 def facts_of(row: Mapping[str, str]) -> Facts:
     """Metadata with names that R can use as they are, and no missing values."""
-    named = {re.sub(r"\W+", "_", name.lower()).strip("_"): value for name, value in row.items() if value not in MISSING}
+    named = {_fact_name(name): value for name, value in row.items() if value not in MISSING}
     return named | ({"medium": normal_medium(named["medium"])} if "medium" in named else {})
+
+
+@lru_cache(1000)
+def _fact_name(column: str) -> str:
+    return re.sub(r"\W+", "_", column.lower()).strip("_") or column
+
+
+def shared_facts(rows: Sequence[Mapping[str, str]]) -> Facts:
+    """What is true of a text: the short cells that all its rows agree on."""
+    agreed = {name: value for name, value in rows[0].items() if all(row[name] == value for row in rows)}
+    return facts_of({name: value for name, value in agreed.items() if len(value) <= _LONGEST_FACT})
 
 
 def read_metadata(table: Table) -> Metadata:

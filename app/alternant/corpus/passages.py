@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from alternant.corpus.document import Document, Segment, Span, Tag
+from alternant.corpus.tagsets import guess_tagset
 
 PART_SIZE = 200_000
 PRECEDING_SIZE = 4_000
@@ -17,7 +18,7 @@ class Heading:
     id: str = ""  # the corpus's own; it tells apart the texts of one file
     metadata: dict[str, str] = field(default_factory=dict)
     speakers: dict[str, Mapping[str, str]] = field(default_factory=dict)
-    tagset: str = ""
+    tagset: str = ""  # guessed from the tags if empty
 
 
 class Passage(NamedTuple):
@@ -91,6 +92,8 @@ class _Text:
 
     def part(self) -> Document:
         text, heading = "".join(self.pieces), self.heading
+        if self.tags and not heading.tagset:
+            heading.tagset = guess_tagset(tag for _, _, tag in self.tags[:2000])
         speaking = dict.fromkeys(segment.speaker for segment in self.segments if segment.speaker)
         document = Document(
             name=self.name,

@@ -1,16 +1,23 @@
 """Reading a corpus: every file by its own format, with the metadata tables applied."""
 
+import io
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from alternant.corpus.document import Document
 from alternant.corpus.files import READ_ERRORS, CorpusFile, Problem, list_files
-from alternant.corpus.formats import plain
+from alternant.corpus.formats import Format, format_named, recognise, table
 from alternant.corpus.metadata import Metadata, read_metadata
-from alternant.corpus.passages import assemble
+from alternant.corpus.passages import Passage, assemble
 from alternant.corpus.source import ReadOptions, Source
-from alternant.tables import read_table
+from alternant.errors import InputError
+from alternant.tables import Table
+
+_KEY_HEADING = re.compile(
+    rb"""(?:^|[\t,;|\r\xbf\xfe])[ "]*(?:doc|file|text|speaker|participant|id)[\w .]{0,8}[ "]*[\t,;|]""", re.MULTILINE
+)
 
 
 def read_corpus(
@@ -18,27 +25,96 @@ def read_corpus(
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[Metadata | Document | Problem]:
-    """The metadata first, then the documents, with a problem in the place of each file that cannot be read."""
+    """The metadata first, then the documents, with a problem in the place of each file that cannot be read.
+
+    `on_progress` is given the bytes done and the bytes in all.
+    """
+    if options.format:
+        format_named(options.format)
     with ExitStack() as archives:
-        entries = list_files(paths, archives)
-        files = [entry for entry in entries if isinstance(entry, CorpusFile)]
-        tables = [file for file in files if file.name.lower().endswith((".csv", ".xlsx"))]
-        metadata = Metadata()
-        for file in tables:
-            metadata |= read_metadata(read_table((file.name, file.open().read())))
+        metadata, entries = _without_metadata(list_files(paths, archives), options)
         yield metadata
-        done, total = 0, sum(file.size for file in files)
+        done, total = 0, sum(entry.size for entry in entries if isinstance(entry, CorpusFile))
+        report = on_progress or (lambda done, total: None)
         for entry in entries:
             if isinstance(entry, Problem):
                 yield entry
                 continue
-            if entry not in tables:
-                try:
-                    with Source(entry, options) as source:
-                        for document in assemble(entry.name, plain.read(source)):
-                            yield metadata.applied(document, options.medium)
-                except READ_ERRORS as error:
-                    yield Problem.of(entry.name, error)
+            with Source(entry, options) as source:
+                for item in read_file(source):
+                    report(done + min(source.position(), entry.size), total)
+                    yield metadata.applied(item, options.medium) if isinstance(item, Document) else item
             done += entry.size
-            if on_progress:
-                on_progress(done, total)
+            report(done, total)
+
+
+def format_of(source: Source) -> Format:
+    """The format that the user chose, or else the one that is recognised."""
+    return format_named(source.options.format) if source.options.format and source.signature else recognise(source)
+
+
+def read_file(source: Source) -> Iterator[Document | Problem]:
+    found = False
+    try:
+        format = format_of(source)
+        for document in assemble(source.name, format.reader.read(source)):
+            found = True
+            yield document
+        if not found:
+            is_blank = not source.is_workbook and not source.head.strip()
+            raise InputError("The file is empty." if is_blank else f"Read as {format.label}, it holds no text.")
+    except READ_ERRORS as error:
+        file, message = Problem.of(source.name, error)
+        yield Problem(file, f"{message} Only the start of the file was read." if found else message)
+
+
+def metadata_in(source: Source) -> Metadata | None:
+    """What the file says of texts or speakers, if it is such a table."""
+    if not _may_be_metadata(source) or recognise(source).reader is not table or not table.is_metadata(source):
+        return None
+    rows = list(source.rows())
+    return read_metadata(Table(source.name, source.columns, [row for _, row in rows], [line for line, _ in rows]))
+
+
+def _may_be_metadata(source: Source) -> bool:
+    """A quick look, because every file of the corpus gets it before the first is read."""
+    if source.is_named_as_table:
+        return True
+    start = source.signature.replace(b"\0", b"").lower()
+    return source.suffix in (".txt", "") and _KEY_HEADING.search(start) is not None
+
+
+def _without_metadata(
+    entries: list[CorpusFile | Problem], options: ReadOptions
+) -> tuple[Metadata, list[CorpusFile | Problem]]:
+    metadata, rest = Metadata(), list[CorpusFile | Problem]()
+    for entry in entries:
+        if isinstance(entry, CorpusFile):
+            try:
+                with Source(entry, options) as source:
+                    if found := metadata_in(source):
+                        metadata |= found
+                        continue
+            except READ_ERRORS as error:
+                entry = entry if options.format else Problem.of(entry.name, error)
+        rest.append(entry)
+    return metadata, rest
+
+
+def read_tokens(file: Path | tuple[str, bytes], format: str = "") -> Iterator[list[tuple[str, str]]]:
+    """A tagged file's sentences of words and tags, spelled as in the file wherever the format is one of tokens."""
+    if isinstance(file, tuple):
+        entry = CorpusFile(file[0], len(file[1]), lambda: io.BytesIO(file[1]))
+    else:
+        entry = CorpusFile(Path(file).name, 0, lambda: Path(file).open("rb"))  # noqa: SIM115
+    try:
+        with Source(entry, ReadOptions(format)) as source:
+            reader = format_of(source).reader
+            if hasattr(reader, "sentences"):
+                yield from ([(text, tag) for text, tag, _ in words] for words in reader.sentences(source))
+                return
+            for item in reader.read(source):
+                if isinstance(item, Passage) and item.tags:
+                    yield [(item.text[start:end], tag) for start, end, tag in item.tags]
+    except READ_ERRORS as error:
+        raise InputError(str(Problem.of(entry.name, error))) from error

@@ -3,14 +3,19 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import PurePosixPath
 from typing import IO, TextIO
 
 from alternant.corpus.files import CorpusFile
 from alternant.decoding import open_text
+from alternant.errors import InputError
+from alternant.tables.cells import WORKBOOK_SIGNATURES, Cells, read_cells
+from alternant.tables.table import stream_table
 
+LONGEST_LINE = 20_000_000  # characters, in any format but plain text and XML, which have no limit
 _HEAD = 20_000
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,10 @@ class ReadOptions:
     format: str = ""  # recognised from each file's content if empty
     medium: str = ""  # for the texts that no metadata table gives one
     text_column: str = ""  # of a table
+
+
+def damaged(line: int, cause: str) -> InputError:
+    return InputError(f"line {line}: {cause}")
 
 
 class Source(ExitStack):
@@ -31,6 +40,7 @@ class Source(ExitStack):
         self.options = options
         self.suffix = PurePosixPath(file.name).suffix.lower()
         self.stem = file.name[: len(file.name) - len(self.suffix)]
+        self.short_name = PurePosixPath(self.stem).name
 
     def binary(self) -> IO[bytes]:
         self._binary = self.enter_context(self._file.open())
@@ -43,7 +53,16 @@ class Source(ExitStack):
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number and without its end."""
-        return enumerate((line.rstrip("\n") for line in self.text()), 1)
+        for number, line in enumerate(iter(partial(self.text().readline, LONGEST_LINE), ""), 1):
+            if len(line) == LONGEST_LINE:
+                raise damaged(number, f"the line is longer than the limit of {LONGEST_LINE:,} characters.")
+            yield number, line.rstrip("\n")
+
+    def cells(self) -> Iterator[Cells]:
+        return read_cells(self.binary())
+
+    def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
+        return stream_table(self.binary())[1]
 
     def position(self) -> int:
         """How many bytes have been read."""
@@ -60,10 +79,32 @@ class Source(ExitStack):
     @cached_property
     def head(self) -> str:
         """The start of the text, by which formats are recognised."""
-        return self.text().read(_HEAD)
+        return "" if self.is_workbook else self.text().read(_HEAD)
 
     @cached_property
     def head_lines(self) -> list[str]:
         """The head's whole lines, without the blank ones."""
         lines = self.head.split("\n")
         return [line for line in (lines[:-1] or lines if len(self.head) == _HEAD else lines) if line.strip()]
+
+    @cached_property
+    def is_workbook(self) -> bool:
+        return self.signature.startswith(WORKBOOK_SIGNATURES)
+
+    @property
+    def is_named_as_table(self) -> bool:
+        return self.suffix in _TABLE_SUFFIXES
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The columns that the file has if it is a table with a header; none if it clearly is not."""
+        if not self.is_named_as_table and not self.is_workbook and not _has_separators(self.head_lines[:30]):
+            return []
+        try:
+            return stream_table(self.binary())[0]
+        except InputError:
+            return []  # the reader of tables gives the cause, if no other reader knows the file
+
+
+def _has_separators(lines: list[str]) -> bool:
+    return any(sum(separator in line for line in lines) > 0.6 * len(lines) for separator in "\t,;|")

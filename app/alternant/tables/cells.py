@@ -8,14 +8,16 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 from itertools import chain, islice
 from typing import IO, NamedTuple
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from alternant.decoding import open_text
 from alternant.errors import InputError
+from alternant.tables.archives import Allowance
 
 LONGEST_CELL = 50_000_000
 csv.field_size_limit(LONGEST_CELL)
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = "\t;,| "  # in order of preference, where two fit equally well
 _QUOTED = re.compile(r'"((?:[^"\\]|""|\\.)*+)"')
 
@@ -27,7 +29,7 @@ class Cells(NamedTuple):
 
 def read_cells(binary: IO[bytes]) -> Iterator[Cells]:
     """The rows that hold something, with each cell stripped of stray spaces."""
-    is_workbook = binary.read(4) in _WORKBOOK_SIGNATURES
+    is_workbook = binary.read(4) in WORKBOOK_SIGNATURES
     binary.seek(0)
     for line, cells in _sheet_rows(binary) if is_workbook else _text_rows(open_text(binary)):
         cells = [cell.strip() for cell in cells]
@@ -105,10 +107,13 @@ def _sheet_rows(binary: IO[bytes]) -> Iterator[Cells]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
+        if is_zipfile(binary):
+            Allowance().take(ZipFile(binary))
+        binary.seek(0)
         workbook = CalamineWorkbook.from_filelike(binary)
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         sheets = [workbook.get_sheet_by_name(name) for name in names if name != "codebook" or len(names) == 1]
-    except CalamineError as error:
+    except (CalamineError, BadZipFile) as error:
         raise InputError(f"This is not a workbook that can be read ({error}). Save it as xlsx or CSV.") from error
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width, default=None)
     for number, values in enumerate(sheet.iter_rows() if sheet and sheet.height else (), 1):

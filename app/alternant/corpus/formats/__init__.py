@@ -1,3 +1,91 @@
-"""One module for each format, with `recognises(source)` and `read(source)`."""
+"""One module for each format, with `recognises(source)` and `read(source)`.
 
-from alternant.corpus.formats import plain
+A module for a format of tagged tokens may add `sentences(source)`, which gives them as the file spells them.
+"""
+
+from types import ModuleType
+from typing import NamedTuple
+
+from alternant.corpus.formats import (
+    bnc,
+    bnc2014,
+    chat,
+    claws,
+    coca,
+    concordance,
+    conllu,
+    docx,
+    ice,
+    other_xml,
+    plain,
+    santa_barbara,
+    switchboard,
+    table,
+    tagged,
+    tei,
+    trees,
+    vertical,
+    webanno,
+)
+from alternant.corpus.source import Source
+from alternant.errors import InputError
+
+
+class Format(NamedTuple):
+    name: str
+    label: str
+    reader: ModuleType
+
+
+# A file is of the first format that recognises it, so the more particular ones come first.
+FORMATS = {
+    format.name: format
+    for format in (
+        Format("docx", "Word document", docx),
+        Format("webanno", "WebAnno TSV 3", webanno),
+        Format("chat", "CHAT (TalkBank)", chat),
+        Format("conllu", "CoNLL-U", conllu),
+        Format("bnc", "BNC XML (1994)", bnc),
+        Format("tei", "TEI", tei),
+        Format("ice", "ICE", ice),
+        Format("coca", "COCA", coca),
+        Format("claws", "CLAWS vertical", claws),
+        Format("vertical", "Vertical (CWB)", vertical),
+        Format("bnc2014", "Spoken BNC2014", bnc2014),
+        Format("trees", "Penn bracketed trees", trees),
+        Format("santa-barbara", "Santa Barbara", santa_barbara),
+        Format("xml", "Other XML or HTML", other_xml),
+        Format("switchboard", "Switchboard", switchboard),
+        Format("concordance", "Concordance", concordance),
+        Format("table", "Table with a text column", table),
+        Format("tagged", "Tagged text (word_TAG, word/TAG)", tagged),
+        Format("plain", "Plain text", plain),
+    )
+}
+
+_SAVE_AS_TEXT = "Save it as plain text or as .docx."
+_REPACK = "Unpack it, or use a zip archive."
+_FOREIGN = {
+    b"%PDF": f"This is a PDF file. {_SAVE_AS_TEXT}",
+    b"{\\rtf": f"This is an RTF file. {_SAVE_AS_TEXT}",
+    b"\x1f\x8b": f"This is a gzip file. {_REPACK}",
+    b"7z\xbc\xaf": f"This is a 7-Zip archive. {_REPACK}",
+    b"Rar!\x1a": f"This is a RAR archive. {_REPACK}",
+}
+
+
+def format_named(name: str) -> Format:
+    if name.lower() not in FORMATS:
+        raise InputError(f"There is no format “{name}”. The formats are: {', '.join(sorted(FORMATS))}.")
+    return FORMATS[name.lower()]
+
+
+def recognise(source: Source) -> Format:
+    if not source.signature:
+        raise InputError("The file is empty.")
+    for signature, message in _FOREIGN.items():
+        if source.signature.startswith(signature):
+            raise InputError(message)
+    if source.suffix in (".doc", ".odt") and source.is_workbook:
+        raise InputError(f"This kind of word-processor file cannot be read. {_SAVE_AS_TEXT}")
+    return next(format for format in FORMATS.values() if format.reader.recognises(source))

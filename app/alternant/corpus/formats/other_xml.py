@@ -1,0 +1,18 @@
+"""Any other XML, and web pages: the text without the markup."""
+
+from alternant.corpus.markup import Dialect, read_xml, root_name
+from alternant.corpus.passages import Reading
+from alternant.corpus.source import Source
+
+
+def recognises(source: Source) -> bool:
+    declared = source.head.lstrip().startswith("<?xml") or source.suffix == ".xml"
+    return _is_html(source) or (declared and bool(root_name(source)))
+
+
+def _is_html(source: Source) -> bool:
+    return source.suffix in (".html", ".htm") or root_name(source).lower() == "html"
+
+
+def read(source: Source) -> Reading:
+    return read_xml(source, Dialect(header="head", is_html=True) if _is_html(source) else Dialect(header="header"))

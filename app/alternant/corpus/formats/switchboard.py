@@ -1,0 +1,96 @@
+"""Switchboard with its disfluency markup: the Dialog Act Corpus's CSV files, and the original `.utt` files."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from alternant.corpus.passages import Heading, Passage, Reading
+from alternant.corpus.source import Source
+from alternant.corpus.speech import HESITATION, Floor, Utterance, spoken_passage
+from alternant.corpus.words import GAP, Word
+from alternant.tables.table import find_column, required_column
+
+_UTT_LINE = re.compile(r"^(?:(\S+)[ \t]+)?@*([AB])\.(\d+) utt(\d+): *(.*)", re.MULTILINE)
+# Noises, a transcriber's comment, overlap marks, and the ends of units.
+_NOT_SAID = re.compile(r"<+[^<>]*>+|\*.*|\{(?![A-Z]\s)[^{}]*\}|#|--|(?<!\w)-\s*/|(?<!\w)/|/(?!\w)")
+_TOKEN = re.compile(r"(\s*)(\{[A-Z]|\(\(\s*\)\)|\(\(|\)\)|[^\s\[\]{}+(),.?!;]+|\S)")
+_PLACE_COLUMNS = ("conversation_no", "utterance_index", "subutterance_index")
+_DROPPED_GROUPS = ("{F", "{D", "{E")  # fillers, discourse markers, editing terms
+
+
+class Row(NamedTuple):
+    conversation: str
+    unit: str
+    act: str
+    caller: str
+    text: str
+
+
+def recognises(source: Source) -> bool:
+    if source.columns:
+        return all(find_column(source.columns, name) for name in ("act_tag", "caller", "text"))
+    return not source.is_workbook and " utt1: " in source.head and bool(_UTT_LINE.search(source.head))
+
+
+def read(source: Source) -> Reading:
+    floor, conversation = Floor(), None
+    for row in rows(source):
+        if row.conversation != conversation:
+            yield from map(_passage, floor.finished(everything=True))
+            conversation = row.conversation
+            yield Heading(conversation, {"medium": "spoken", "corpus": "Switchboard"})
+        speaker = f"{conversation}:{row.caller}"
+        last = floor.last_of(speaker)
+        in_repair = bool(last and sum(line.count("[") - line.count("]") for line in last.lines) > 0)
+        continues = row.act.startswith("+") or (in_repair and row.text.count("]") > row.text.count("["))
+        utterance = floor.utterance(speaker, f"{conversation} {row.unit}", continues=continues)
+        utterance.lines.append(" ".join(row.text.split()))
+        said = _NOT_SAID.sub(" ", f" {row.text}").rstrip()
+        utterance.words += [Word(token, "", not space) for space, token in _TOKEN.findall(said)]
+        yield from map(_passage, floor.finished())
+    yield from map(_passage, floor.finished(everything=True))
+
+
+def rows(source: Source) -> Iterator[Row]:
+    """The unit is cited as in the original files: B.4.1 is the first utterance of turn 4, by caller B."""
+    if not source.columns or not find_column(source.columns, "caller"):
+        conversation = f"sw{match[0]}" if (match := re.search(r"\d{4}(?!.*\d{4})", source.name)) else source.stem
+        for _, line in source.lines():
+            if match := _UTT_LINE.match(line):
+                yield Row(conversation, f"{match[2]}.{match[3]}.{match[4]}", match[1] or "", match[2], match[5])
+        return
+    act, caller, text = (required_column(source.columns, name) for name in ("act_tag", "caller", "text"))
+    number, *places = (find_column(source.columns, name) or "" for name in _PLACE_COLUMNS)
+    for line, row in source.rows():
+        who = row[caller].lstrip("@").upper()
+        unit = ".".join([who, *(row[place] for place in places)]) if all(places) else f"line {line}"
+        yield Row(f"sw{row[number]}" if number else source.stem, unit, row[act], who, row[text])
+
+
+def _passage(utterance: Utterance) -> Passage:
+    """Resolves the markup: `[ old + new ]` leaves `new`."""
+    words: list[Word] = []
+    repairs: list[int] = []
+    groups: list[tuple[str, int]] = []
+    previous = " "
+    for word in utterance.words:
+        token = word.text
+        if token == "[":
+            repairs.append(len(words))
+        elif token == "+" and repairs:
+            words[repairs[-1] :] = [HESITATION]
+        elif token == "]":
+            del repairs[-1:]
+        elif token[0] == "{":
+            groups.append((token, len(words)))
+        elif token == "}" and groups:
+            kind, start = groups.pop()
+            if kind in _DROPPED_GROUPS:
+                words[start:] = [HESITATION]
+        elif token.startswith("((") and token.endswith("))"):
+            words.append(GAP)
+        elif token not in ("((", "))", "+", "}"):
+            words.append(Word(token, "", token in ",.?!;" or (word.glued and previous in ",.;")))
+        previous = token
+    words = words if any(word.text[:1].isalnum() for word in words) else []
+    return spoken_passage(words, utterance.speaker, utterance.unit, " ".join(utterance.lines))

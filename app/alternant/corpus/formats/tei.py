@@ -1,0 +1,43 @@
+"""TEI P5: written texts and transcripts, tokenised or not. Front and back matter and notes are left out."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from alternant.corpus.markup import XML_ID, Dialect, plain_text, read_xml, root_name
+from alternant.corpus.metadata import facts_of
+from alternant.corpus.passages import Heading, Reading
+from alternant.corpus.source import Source
+
+_PERSONAL = ("sex", "gender", "age", "birth", "occupation", "education", "role")
+
+
+def recognises(source: Source) -> bool:
+    return root_name(source) in ("TEI", "TEI.2", "teiCorpus")
+
+
+def read(source: Source) -> Reading:
+    return read_xml(source, Dialect(("TEI", "TEI.2"), "teiHeader", _read_header, _tag, medium="written"))
+
+
+def _tag(word: Mapping[str, str]) -> str:
+    universal = re.search(r"UPosTag=(\w+)", word.get("msd", ""))
+    return word.get("pos") or (universal[1] if universal else word.get("type", ""))
+
+
+def _read_header(header: Any, heading: Heading) -> None:
+    dates = header.xpath(".//settingDesc//date | .//creation/date") or header.xpath(".//sourceDesc//date")
+    heading.metadata |= facts_of(
+        {
+            "title": plain_text(header.find(".//titleStmt/title")),
+            "author": plain_text(header.find(".//titleStmt/author")),
+            "date": _value(dates[0]) if dates else "",
+        }
+    )
+    for person in header.iter("person"):
+        facts = {name: person.get(name) or _value(person.find(name)) for name in _PERSONAL}
+        heading.speakers[person.get(XML_ID) or person.get("id", "")] = facts_of(facts)
+
+
+def _value(element: Any) -> str:
+    return "" if element is None else element.get("when") or element.get("value") or plain_text(element)

@@ -1,0 +1,118 @@
+"""A look at how files would be read, before a long import."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from alternant.corpus.document import Document, Segment
+from alternant.corpus.files import READ_ERRORS, CorpusFile, Problem, list_files
+from alternant.corpus.formats import table
+from alternant.corpus.reading import format_of, metadata_in, read_file
+from alternant.corpus.source import ReadOptions, Source
+
+_LONGEST_LINE = 300
+
+
+@dataclass(frozen=True)
+class PreviewLine:
+    text: str
+    speaker: str
+    unit: str
+    original: str
+
+
+@dataclass
+class FilePreview:
+    name: str
+    format: str = ""  # a key of FORMATS; empty for a metadata table or an unreadable file
+    label: str = ""
+    facts: list[str] = field(default_factory=list)  # “spoken”, “claws7 tags”
+    lines: list[PreviewLine] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)  # of a table, to choose the text column from
+    text_column: str = ""
+    problem: str = ""
+
+    def __str__(self) -> str:
+        if self.problem:
+            return str(Problem(self.name, self.problem))
+        return f"{self.name}: {', '.join([self.label, *self.facts])}"
+
+
+@dataclass(frozen=True)
+class Preview:
+    files: list[FilePreview]
+    file_count: int  # which may be more than are shown
+
+
+def preview(
+    paths: Sequence[Path],
+    options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
+    *,
+    files: int = 12,
+    lines: int = 5,
+) -> Preview:
+    """What was recognised, and the first clean lines. Each kind of file is shown before a second of any kind."""
+    with ExitStack() as archives:
+        entries = list_files(paths, archives)
+        kinds: Counter[str] = Counter()
+        turns = []
+        for entry in entries:
+            kind = Path(entry.name).suffix.lower() if isinstance(entry, CorpusFile) else "problem"
+            turns.append(kinds[kind])
+            kinds[kind] += 1
+        shown = sorted(sorted(range(len(entries)), key=turns.__getitem__)[:files])
+        return Preview([_preview_of(entries[index], options, lines) for index in shown], len(entries))
+
+
+def _preview_of(entry: CorpusFile | Problem, options: ReadOptions, lines: int) -> FilePreview:
+    if isinstance(entry, Problem):
+        return FilePreview(entry.file, problem=entry.message)
+    shown = FilePreview(entry.name)
+    try:
+        with Source(entry, options) as source:
+            if metadata := metadata_in(source):
+                about = "speakers" if metadata.speakers else "texts"
+                shown.label = f"Metadata on {about}"
+                shown.facts = [f"{len(metadata.speakers or metadata.texts):,} rows"]
+                shown.columns = source.columns
+                return shown
+            shown.format, shown.label, reader = format_of(source)
+            if reader is table:
+                shown.columns = source.columns
+                shown.text_column = table.text_column(source)
+                shown.facts.append(f"text in “{shown.text_column}”")
+            shown.lines = list(islice(_lines(source, shown), lines))
+    except READ_ERRORS as error:
+        shown.problem = Problem.of(entry.name, error).message
+    return shown
+
+
+def _lines(source: Source, shown: FilePreview) -> Iterator[PreviewLine]:
+    for count, item in enumerate(read_file(source)):
+        if isinstance(item, Problem):
+            shown.problem = item.message
+            return
+        if not count:
+            shown.facts += _facts(item, source.options)
+        yield from (_line(item, segment) for segment in item.segments)
+
+
+def _facts(document: Document, options: ReadOptions) -> list[str]:
+    facts = [
+        options.medium or document.metadata.get("medium", ""),
+        "with speakers" if document.speakers else "",
+        f"{document.tagset or 'its own'} tags" if document.tags else "",
+    ]
+    return list(filter(None, facts))
+
+
+def _line(document: Document, segment: Segment) -> PreviewLine:
+    text = " ".join(document.text[segment.start : segment.end].split())
+    return PreviewLine(_shortened(text), segment.speaker, segment.unit, _shortened(segment.original))
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_LINE else f"{text[:_LONGEST_LINE].rsplit(' ', 1)[0]} …"

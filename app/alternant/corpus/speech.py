@@ -1,0 +1,114 @@
+"""Making transcribed speech fluent, so that hesitation neither hides a construction nor makes it longer."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from alternant.corpus.passages import Passage
+from alternant.corpus.words import GAP, LONGEST_PASSAGE, Word, is_word, passage_of
+
+HESITATION = Word("")  # stands where a reader took out a filler or a self-repair
+
+_FILLERS = frozenset(
+    spelling
+    for filler in ("uh", "uhm", "um", "umm", "er", "erm", "eh", "ehm", "ahm", "mm", "mmm", "hm", "hmm")
+    for spelling in (filler, filler.capitalize())
+)
+_ASIDES = (("you", "know"), ("i", "mean"))
+_UNFINISHED = frozenset({"a", "an", "the", "my", "your", "our", "their", "to", "of"})  # no phrase ends in these
+_NEVER_TWICE = _UNFINISHED | {"his", "him", "me", "us"}  # unlike “gave her her coat” and “gave them them”
+_CLAUSE_OPENERS = frozenset(
+    {"i", "he", "she", "we", "they", "and", "but", "or", "so", "because", "if", "when", "which"}
+)
+_LONGEST_REPEAT = 4
+_LONGEST_INTERRUPTION = 6  # others' utterances
+
+
+def spoken_passage(words: Sequence[Word], speaker: str = "", unit: str = "", original: str = "") -> Passage:
+    """The original, unless it is given, is the words before they were made fluent."""
+    kept = fluent(words)
+    if not original and len(kept) != len(words):
+        original = passage_of(words).text
+    return passage_of(kept, speaker, unit, original)
+
+
+def fluent(words: Sequence[Word]) -> list[Word]:
+    """Without fillers, cut-off words and repeats. A filler that opens the utterance is in nobody's way, and stays."""
+    kept: list[Word] = []
+    lowered: list[str] = []
+    hesitating = False
+    for index, word in enumerate(words):
+        text = word.text
+        if not text or (kept and _is_disfluent(words, index)):
+            hesitating = True
+            continue
+        if hesitating:
+            if text == "," or (not kept and word is not GAP and not is_word(text)):
+                continue
+            if lowered[-1:] == [","] and text.lower().partition("'")[0] not in _CLAUSE_OPENERS and "'" not in text:
+                del kept[-1], lowered[-1]
+            word, hesitating = word._replace(glued=word.glued and not is_word(text)), False
+        kept.append(word)
+        lowered.append(text.lower())
+        if start_end := _superseded(lowered):
+            del kept[slice(*start_end)], lowered[slice(*start_end)]
+    return kept
+
+
+def _is_disfluent(words: Sequence[Word], index: int) -> bool:
+    text = words[index].text
+    if text not in _FILLERS and not (text[-1] == "-" and text[-2:-1].isalpha()):
+        return False
+    following = words[index + 1] if index + 1 < len(words) else GAP
+    is_part_of_word = words[index].glued or (following.glued and is_word(following.text))
+    return not is_part_of_word and (text in _FILLERS or following.text not in ("and", "or"))  # pre- and post-war
+
+
+def _superseded(said: list[str]) -> tuple[int, int] | None:
+    """The stretch that the last word shows to be a false start or an aside."""
+    end = len(said)
+    if end > 3 and (said[-3], said[-2]) in _ASIDES and said[-4] in _UNFINISHED:
+        return end - 3, end - 1
+    if end > 4 and said[-2] == "," == said[-5] and (said[-4], said[-3]) in _ASIDES:
+        return end - (4 if said[-1] in _CLAUSE_OPENERS else 5), end - 1
+    if said[-1] not in said[-_LONGEST_REPEAT - 2 : -1]:
+        return None
+    for length in range(1, _LONGEST_REPEAT + 1):
+        again = said[-length:]
+        if (length > 1 or again[0] in _NEVER_TWICE) and all(map(is_word, again)):
+            for first in (again, [*again, ","]):
+                if said[-length - len(first) : -length] == first:
+                    return end - length - len(first), end - length
+    return None
+
+
+@dataclass
+class Utterance:
+    speaker: str
+    unit: str
+    words: list[Word] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)  # as the file has them
+
+    def passage(self) -> Passage:
+        return spoken_passage(self.words, self.speaker, self.unit, " ".join(self.lines))
+
+
+class Floor:
+    """Holds the last few utterances, so that one can go on after another speaker's “uh-huh”."""
+
+    def __init__(self) -> None:
+        self._recent: deque[Utterance] = deque()
+
+    def last_of(self, speaker: str) -> Utterance | None:
+        last = next((utterance for utterance in reversed(self._recent) if utterance.speaker == speaker), None)
+        return last if last and len(last.words) < LONGEST_PASSAGE else None
+
+    def utterance(self, speaker: str, unit: str, *, continues: bool) -> Utterance:
+        if continues and (last := self.last_of(speaker)):
+            return last
+        self._recent.append(Utterance(speaker, unit))
+        return self._recent[-1]
+
+    def finished(self, *, everything: bool = False) -> Iterator[Utterance]:
+        while len(self._recent) > (0 if everything else _LONGEST_INTERRUPTION):
+            yield self._recent.popleft()
