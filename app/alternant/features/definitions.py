@@ -27,8 +27,8 @@ DEFINITIONS = {
     "definiteness": Feature(
         "Def",
         "Definiteness of the {0}",
-        "Definite if the {0} has a definite article, a demonstrative or a possessive, or is a name or a "
-        "definite pronoun.",
+        "Definite if the {0} has a definite article, a demonstrative, a possessive or a universal quantifier "
+        "(all, both, each, every), or is a name or a definite pronoun.",
         ("definite", "indefinite"),
     ),
     "givenness": Feature(

@@ -1,16 +1,13 @@
 """The spaCy model: where it is, fetching it once, and loading it."""
 
-import asyncio
 import os
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
-from platformdirs import user_cache_path
-
 from alternant.errors import SetupError
+from alternant.language.conda import cached_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -26,10 +23,8 @@ def ensure_model() -> Path:
         return _pipeline_in(Path(configured).expanduser())
     if (installed := find_spec(MODEL)) and installed.origin:
         return _pipeline_in(Path(installed.origin).parent)
-    cached = user_cache_path("alternant", ensure_exists=True) / f"{MODEL}-{VERSION}"
-    if not cached.is_dir():
-        _fetch(cached)
-    return cached
+    inner = f"site-packages/{MODEL}/{MODEL}-{VERSION}"
+    return cached_folder(f"spacy-model-{MODEL}", VERSION, inner, otherwise=f"set {SETTING} to a folder with {MODEL}")
 
 
 @cache
@@ -44,35 +39,3 @@ def _pipeline_in(folder: Path) -> Path:
     if config is None:
         raise SetupError(f"{folder} holds no spaCy model. Set {SETTING} to the folder that has its config.cfg.")
     return config.parent
-
-
-def _fetch(target: Path) -> None:
-    from filelock import FileLock
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with FileLock(f"{target}.lock"), TemporaryDirectory(dir=target.parent) as scratch:
-        if target.is_dir():  # another process fetched it while this one waited
-            return
-        with Progress(console=Console(stderr=True), redirect_stdout=False) as progress:
-            task = progress.add_task(f"Fetching the English parser ({MODEL}, 13 MB)", total=None)
-            try:
-                asyncio.run(_download(Path(scratch)))
-            except Exception as error:  # rattler's errors share no narrower base
-                raise SetupError(
-                    f"The English parser could not be fetched from conda-forge: {error}. Connect to the internet "
-                    f"and try again, or set {SETTING} to a folder that holds {MODEL}."
-                ) from error
-            progress.update(task, total=1, completed=1)
-        # One rename, so that nobody ever sees half a model.
-        _pipeline_in(Path(scratch, "site-packages", MODEL)).rename(target)
-
-
-async def _download(folder: Path) -> None:
-    from rattler import Client, Gateway
-    from rattler.package_streaming import download_and_extract
-
-    wanted = f"spacy-model-{MODEL}=={VERSION}"
-    found = await Gateway(cache_dir=folder / "index").query(["conda-forge"], ["noarch"], [wanted], recursive=False)
-    record = max(record for records in found for record in records)
-    await download_and_extract(Client.default_client(), record.url, folder, record.sha256)

@@ -1,0 +1,103 @@
+"""The steps that every alternation shares: scan, parse, find, filter, measure."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from alternant.alternations.candidate import Candidate, Value
+from alternant.alternations.declaration import Alternation, Settings
+from alternant.alternations.instance import Instance
+from alternant.corpus.document import Document, Span
+from alternant.features.measures import measure
+from alternant.language.parse import Parse, lemma_of, parse_lazily
+from alternant.language.sentences import sentence_around
+
+Test = Callable[[Instance], bool]
+
+
+class ParsingDetector(ABC):
+    """An alternation supplies where to look, what a parse holds there, and a test for each declared filter."""
+
+    complete_parse = False  # whether `find` needs spaCy's lemmas and universal tags
+
+    def __init__(self, alternation: Alternation, settings: Settings, tests: Mapping[str, Test]) -> None:
+        self.alternation = alternation
+        self._exclusions = settings.exclusions
+        enabled = [found for found in alternation.filters if found.name not in settings.disabled_filters]
+        self._excluding = {found.name: tests[found.name] for found in enabled if found.excludes}
+        self._doubting = {found.name: tests[found.name] for found in enabled if not found.excludes}
+
+    @abstractmethod
+    def scan(self, document: Document) -> Iterable[Span]:
+        """The words, in text order, whose sentences are worth parsing."""
+
+    @abstractmethod
+    def find(self, parse: Parse, word: Span) -> Instance | None:
+        """The instance that the parser sees at a word that `scan` gave."""
+
+    @abstractmethod
+    def probability(self, instance: Instance, *, doubted: bool) -> float:
+        """That it is a real instance."""
+
+    def lemma(self, parse: Parse, anchor: Span) -> str:
+        return lemma_of(parse.token_at(anchor.start))
+
+    def features(self, instance: Instance) -> dict[str, Value]:
+        return measure(self.alternation.features, instance.phrases)
+
+    def detect(self, documents: Sequence[Document]) -> list[list[Candidate]]:
+        words_by_sentence: dict[tuple[int, Span], list[Span]] = {}
+        for index, document in enumerate(documents):
+            for word in self.scan(document):
+                words_by_sentence.setdefault((index, sentence_around(document, word)), []).append(word)
+        sentences = ((documents[index], sentence) for index, sentence in words_by_sentence)
+        parses = parse_lazily(sentences, complete=self.complete_parse)
+        found: list[dict[Span, Candidate]] = [{} for _ in documents]
+        for ((index, _), words), parse in zip(words_by_sentence.items(), parses, strict=True):
+            for word in words:
+                instance = self.find(parse, word) if parse.shows(word) else None
+                if instance and instance.anchor_span not in found[index]:
+                    found[index][instance.anchor_span] = self._judged(instance)
+        return [[by_anchor[anchor] for anchor in sorted(by_anchor)] for by_anchor in found]
+
+    def describe(self, document: Document, candidate: Candidate) -> Candidate:
+        spans = [candidate.anchor, *candidate.spans.values()]
+        whole = Span(min(span.start for span in spans), max(span.end for span in spans))
+        parse = next(parse_lazily([(document, sentence_around(document, whole))], complete=self.complete_parse))
+        lemma = self.lemma(parse, candidate.anchor)
+        instance = Instance.at(parse, candidate.anchor, candidate.variant, candidate.spans, lemma)
+        features = self.features(instance)
+        return replace(candidate, lemma=lemma, sentence=parse.sentence, heads=instance.heads, features=features)
+
+    def excluded_by(self, instance: Instance) -> str:
+        """The first excluding filter that applies, the user's own last."""
+        if name := _first(self._excluding, instance):
+            return name
+        facts = instance.lemma, instance.variant, instance.heads
+        return next((exclusion.name for exclusion in self._exclusions if exclusion.matches(*facts)), "")
+
+    def doubted_by(self, instance: Instance) -> str:
+        return _first(self._doubting, instance)
+
+    def candidate(self, instance: Instance, probability: float, doubted_by: str = "") -> Candidate:
+        """The instance with its excluding filter and its features."""
+        return Candidate(
+            anchor=instance.anchor_span,
+            lemma=instance.lemma,
+            variant=instance.variant,
+            spans={role: phrase.span for role, phrase in instance.phrases.items()},
+            sentence=instance.parse.sentence,
+            probability=probability,
+            excluded_by=self.excluded_by(instance),
+            doubted_by=doubted_by,
+            heads=instance.heads,
+            features=self.features(instance),
+        )
+
+    def _judged(self, instance: Instance) -> Candidate:
+        doubted_by = self.doubted_by(instance)
+        return self.candidate(instance, self.probability(instance, doubted=bool(doubted_by)), doubted_by)
+
+
+def _first(tests: Mapping[str, Test], instance: Instance) -> str:
+    return next((name for name, test in tests.items() if test(instance)), "")

@@ -1,0 +1,34 @@
+"""A candidate together with its parse: what filters and features look at."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from spacy.tokens import Token
+
+from alternant.corpus.document import Span
+from alternant.language.parse import Parse, lemma_of
+from alternant.language.phrase import Phrase
+
+
+@dataclass(frozen=True)
+class Instance:
+    parse: Parse
+    anchor_span: Span
+    anchor: Token
+    lemma: str
+    variant: str
+    phrases: Mapping[str, Phrase]  # by role
+
+    @classmethod
+    def at(cls, parse: Parse, anchor: Span, variant: str, spans: Mapping[str, Span], lemma: str = "") -> "Instance":
+        """The spans need not be phrases, nor the anchor their head, in the parser's view."""
+        token = parse.token_at(anchor.end - 1)  # the verb is the last token of "e-mailed"
+        phrases = {role: Phrase(parse, span) for role, span in spans.items()}
+        return cls(parse, anchor, token, lemma or lemma_of(token), variant, phrases)
+
+    def __getitem__(self, role: str) -> Phrase:
+        return self.phrases[role]
+
+    @property
+    def heads(self) -> dict[str, str]:
+        return {role: phrase.lemma for role, phrase in self.phrases.items()}

@@ -1,0 +1,58 @@
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+commands = typer.Typer()
+
+
+@commands.command()
+def detect(
+    paths: Annotated[list[Path], typer.Argument(help="Files, folders or zip archives.", show_default=False)],
+    out: Annotated[Path, typer.Option(help="The table to write: .csv, .xlsx or .jsonl.", show_default=False)],
+    alternation: Annotated[str, typer.Option(help="dative, genitive, particle, or your own FILE.toml.")] = "dative",
+    method: Annotated[str, typer.Option(help="For datives, learned (the default) or rules.")] = "",
+    workers: Annotated[int | None, typer.Option(min=1, help="Processes to use; one per core by default.")] = None,
+    medium: Annotated[str, typer.Option(help="Spoken or written, for texts that no metadata table covers.")] = "",
+    format: Annotated[str, typer.Option(help="Read every file as this, e.g. plain, ice or tei.")] = "",
+    text_column: Annotated[str, typer.Option(help="The column of a table that holds the text.")] = "",
+) -> None:
+    """Find every candidate in a corpus and write them as a table, with their features."""
+    from alternant.threads import use_one_thread
+
+    use_one_thread()
+
+    from alternant.alternations import alternation_named
+    from alternant.alternations.declaration import Settings
+    from alternant.alternations.detection import detect_paths, write_candidates
+    from alternant.cli._progress import progress, stderr
+    from alternant.corpus import ReadOptions
+    from alternant.errors import InputError
+    from alternant.language.parser import ensure_model
+
+    declaration = alternation_named(alternation)
+    settings = Settings(declaration.method(Settings(method)))
+    if out.is_dir() or not out.parent.is_dir():
+        raise InputError(f"{out} cannot be written: give --out a file name in a folder that exists.")
+    if any(path.resolve() == out.resolve() for path in paths):
+        raise InputError(f"{out} is part of the corpus and would be overwritten. Give --out another name.")
+    ensure_model()
+    with progress() as bar:
+        bar.live.transient = True
+        task = bar.add_task("Detecting", total=None)
+        rows = detect_paths(
+            paths,
+            declaration,
+            settings,
+            ReadOptions(format=format, medium=medium, text_column=text_column),
+            workers=workers or _cores(),
+            on_problem=lambda problem: stderr.print(f"Left out: {problem}", soft_wrap=True),
+            on_progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )
+        counts = write_candidates(out, declaration, rows)
+    stderr.print(f"Wrote {counts['found']:,} candidates, {counts['accepted']:,} accepted, to {out}.", soft_wrap=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,79 @@
+"""Animacy, from what kind of thing the head names."""
+
+from alternant.alternations.candidate import Value
+from alternant.features.form import is_name, is_pronoun
+from alternant.language import lexicon, pronouns
+from alternant.language.phrase import Phrase
+
+INDIVIDUALS = frozenset({"person", "people", "animal"})
+_TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "sir", "lady", "lord", "sen", "rep", "gov", "gen", "prof"})
+_COMPANIES = frozenset({"inc", "corp", "co", "ltd", "llc", "plc"})
+_THINGS = pronouns.SOMETHING | {"it", "its", "itself", "this", "that", "these", "which", "much", "more", "less"}
+
+
+def animacy(phrase: Phrase) -> Value:
+    return _animacy(phrase, INDIVIDUALS | {"organisation"})
+
+
+def individual_animacy(phrase: Phrase) -> Value:
+    return _animacy(phrase, INDIVIDUALS)
+
+
+def _animacy(phrase: Phrase, animate: frozenset[str]) -> Value:
+    shares, why = kinds(phrase)
+    is_animate = sum(shares.get(kind, 0) for kind in animate) >= 0.4
+    return Value("animate" if is_animate else "inanimate", why)
+
+
+def share(phrase: Phrase, *wanted: str) -> float:
+    """How likely the phrase is to name one of these kinds of thing."""
+    shares = kinds(phrase)[0]
+    return sum(shares.get(kind, 0) for kind in wanted)
+
+
+def kinds(phrase: Phrase) -> tuple[dict[str, float], str]:
+    """The share of each kind of thing that the phrase may name, and the grounds for it."""
+    head = phrase.head
+    if phrase.counted:
+        return kinds(phrase.counted)
+    if is_pronoun(phrase):
+        if head.lower_ in _THINGS:
+            return {}, f"“{head}” is a pronoun for things"
+        return {"person": 1}, f"“{head}” is a pronoun that is mostly used of people"
+    if is_name(phrase):
+        return _kinds_of_name(phrase)
+    lemma = lexicon.noun_lemma(head.lower_) if head.tag_ != "NN" else head.lower_
+    compound = f"{phrase.before_head[-1].lower_} {lemma}" if phrase.before_head else lemma
+    for noun in (compound, lemma):
+        if shares := lexicon.kinds(noun) or lexicon.kinds(noun, proper=True):
+            return shares, _in_wordnet(noun, shares)
+    if lemma.removesuffix("s").endswith(("er", "ist", "ian", "man", "ee")):
+        return {"person": 1}, f"“{head}” has the ending of a word for a person"
+    return {}, f"“{head}” is not in WordNet"
+
+
+def _kinds_of_name(phrase: Phrase) -> tuple[dict[str, float], str]:
+    head = phrase.head
+    name = [word.lower_.rstrip(".") for word in phrase.before_head if not word.is_lower and word.tag_ != "DT"]
+    name.append(head.lower_.rstrip("."))
+    has_article = any(word.lower_ in pronouns.ARTICLE for word in phrase.before_head)
+    if not _COMPANIES.isdisjoint(name):
+        return {"organisation": 1}, "it is a company's name"
+    if not _TITLES.isdisjoint(name):
+        return {"person": 1}, "it is a name with a title"
+    if len(name) > 1 and (shares := lexicon.kinds(whole := " ".join(name), proper=True)):
+        return shares, _in_wordnet(whole, shares)
+    lemma = lexicon.noun_lemma(name[-1])
+    proper, common = lexicon.kinds(name[-1], proper=True) or lexicon.kinds(lemma, proper=True), lexicon.kinds(lemma)
+    if not has_article and any(map(lexicon.is_first_name, name[:-1])) and "organisation" not in common:
+        return {"person": 1}, "it starts with a first name"
+    for shares in (common, proper) if has_article or len(name) > 1 else (proper,):
+        if shares:
+            return shares, _in_wordnet(lemma, shares)
+    if has_article or head.is_upper:
+        return {"organisation": 1}, f"“{head}” is a name of the sort that organisations have"
+    return {"person": 1}, f"“{head}” is a name, and not that of a known place"
+
+
+def _in_wordnet(noun: str, shares: dict[str, float]) -> str:
+    return f"WordNet mostly has “{noun}” under “{next(iter(shares))}”"

@@ -1,0 +1,105 @@
+"""Features that a phrase shows in its own form."""
+
+import math
+import re
+
+from spacy.tokens import Token
+
+from alternant.alternations.candidate import Value
+from alternant.language import lexicon, pronouns
+from alternant.language.phrase import Phrase
+
+_DEFINITE_DETERMINERS = pronouns.DEMONSTRATIVE | pronouns.POSSESSIVE | pronouns.UNIVERSAL | {"the", "which"}
+_DEFINITE_PRONOUNS = pronouns.PERSONAL | pronouns.DEMONSTRATIVE | pronouns.RELATIVE | pronouns.UNIVERSAL
+_SIBILANT_LETTERS = "HSX"  # aitch, ess, ex
+
+
+def definiteness(phrase: Phrase) -> Value:
+    head = phrase.head
+    for word in phrase.before_head:
+        if word.lower_ in _DEFINITE_DETERMINERS:
+            return Value("definite", f"it has “{word}”")
+        if word.lower_ in pronouns.INDEFINITE_DETERMINER:
+            return Value("indefinite", f"it has “{word}”")
+        if word.tag_ == "POS" or word.lower_ == "'s":
+            return Value("definite", "it has a genitive")
+    if head.lower_ in _DEFINITE_PRONOUNS or _is_reciprocal(phrase):
+        return Value("definite", f"“{head}” is a definite pronoun")
+    if is_name(phrase):
+        return Value("definite", f"“{head}” is a name")
+    return Value("indefinite", "it has no definite determiner, and is neither a name nor a definite pronoun")
+
+
+def is_name(phrase: Phrase) -> bool:
+    """The tagger's word for it, unless the spelling and the lexicon both say otherwise."""
+    head = phrase.head
+    if head.lower_ in pronouns.ANY or any(word.tag_ == "CD" for word in phrase.before_head[:1]):
+        return False
+    is_common = bool(lexicon.kinds(lexicon.noun_lemma(head.lower_)))
+    if head.tag_.startswith("NNP"):
+        return not is_common or not (head.is_lower or (head.is_upper and len(head) > 4))
+    return head.is_title and head.i > 0 and not is_common and head.tag_ != "NNS"
+
+
+def number(phrase: Phrase) -> Value:
+    head = phrase.head
+    if head.lower_ in pronouns.PLURAL and not (head.text == "US" and head.tag_ == "NNP"):
+        return Value("plural", f"“{head}” is a plural pronoun")
+    if head.tag_ in ("NNS", "NNPS"):
+        return Value("plural", f"“{head}” is tagged as a plural noun")
+    return Value("singular", f"“{head}” is not marked as a plural")
+
+
+def person(phrase: Phrase) -> Value:
+    if phrase.head.lower_ in pronouns.LOCAL and is_pronoun(phrase):
+        return Value("local", f"“{phrase.head}” is of the first or second person")
+    return Value("nonlocal", f"“{phrase.head}” is of the third person")
+
+
+def pronominality(phrase: Phrase) -> Value:
+    if is_pronoun(phrase):
+        return Value("pronominal", f"its head, “{phrase.head}”, is a pronoun")
+    return Value("nonpronominal", f"its head, “{phrase.head}”, is no pronoun")
+
+
+def is_pronoun(phrase: Phrase) -> bool:
+    head = phrase.head
+    if head.lower_ in ("mine", "us", "i", "it", "who", "half") and head.tag_.startswith("NN") and phrase.before_head:
+        return False  # a coal mine, the US
+    if head.text in ("US", "IT", "WHO") and head.tag_.startswith("NN"):
+        return False
+    return head.lower_ in pronouns.ANY or head.tag_ in ("PRP", "WP") or _is_reciprocal(phrase)
+
+
+def _is_reciprocal(phrase: Phrase) -> bool:
+    return [word.lower_ for word in phrase.words] in (["each", "other"], ["one", "another"])
+
+
+def final_sibilant(phrase: Phrase) -> Value:
+    words = [word for word in phrase.words if word.tag_ != "POS" and word.lower_ != "'s"]
+    last = words[-1] if words else phrase.head
+    if _ends_in_sibilant(last):
+        return Value("sibilant", f"“{last}” ends in a sibilant")
+    return Value("nonsibilant", f"“{last}” ends in another sound")
+
+
+def _ends_in_sibilant(word: Token) -> bool:
+    letters = re.sub(r"\W+$", "", word.text)
+    if letters[-1:].isdigit():
+        return letters.endswith("6") and not letters.endswith("16")
+    if letters.isupper() and len(letters.replace(".", "")) <= 3:
+        return letters[-1] in _SIBILANT_LETTERS
+    return lexicon.ends_in_sibilant(letters.lower())
+
+
+def length(phrase: Phrase) -> Value:
+    return Value(phrase.length, f"it has {_in_words(phrase.length)}")
+
+
+def length_difference(first: Phrase, second: Phrase) -> Value:
+    one, other = max(first.length, 1), max(second.length, 1)
+    return Value(round(math.log(one / other), 4), f"ln({_in_words(one)}) − ln({_in_words(other)})")
+
+
+def _in_words(count: int) -> str:
+    return f"{count} word{'s' * (count != 1)}"

@@ -1,0 +1,62 @@
+"""Discourse givenness, by looking back over text that has not been parsed."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from alternant.alternations.candidate import Value
+from alternant.corpus.document import Document
+from alternant.features.form import definiteness, is_name, is_pronoun
+from alternant.language import lexicon, pronouns
+from alternant.language.phrase import Phrase
+
+CLAUSES = 20
+_FURTHEST = 2_000  # characters, for text with few verbs such as a list
+_WORD = re.compile(r"[^\W\d_]+")
+_AUXILIARIES = frozenset({"be", "do", "have"})
+_BEFORE_A_NOUN = pronouns.ARTICLE | pronouns.POSSESSIVE
+
+
+def givenness(phrase: Phrase) -> Value:
+    head = phrase.head
+    if definiteness(phrase).value == "indefinite":
+        return Value("new", "it is indefinite")
+    if head.lower_ in pronouns.PERSONAL and is_pronoun(phrase):
+        return Value("given", f"“{head}” is a personal pronoun")
+    if any(word.lower_ in pronouns.DEMONSTRATIVE for word in [*phrase.before_head, head]):
+        return Value("given", "it has a demonstrative")
+    if phrase.counted:
+        return givenness(phrase.counted)
+    lemma = lexicon.noun_lemma(head.lower_)
+    synsets = frozenset() if is_name(phrase) else lexicon.synsets(lemma)
+    for word in preceding_words(phrase.parse.document, phrase.span.start):
+        if lexicon.noun_lemma(word) == lemma:
+            return Value("given", f"“{word}” occurs in the {CLAUSES} preceding clauses")
+        if not synsets.isdisjoint(lexicon.synsets(word)) and not _is_no_noun(word):
+            return Value("given", f"its synonym “{word}” occurs in the {CLAUSES} preceding clauses")
+    return Value("new", f"neither “{head}” nor a synonym occurs in the {CLAUSES} preceding clauses")
+
+
+def preceding_words(document: Document, position: int) -> Iterator[str]:
+    """The words before `position` in lower case, the nearest first, up to the twentieth main verb."""
+    text = document.text[max(position - _FURTHEST, 0) : position]
+    if position < _FURTHEST:
+        text = document.preceding[position - _FURTHEST :] + text
+    words = _WORD.findall(text.lower())
+    clauses, since_verb = 0, 0
+    for index in range(len(words) - 1, -1, -1):
+        word = words[index]
+        yield word
+        since_verb += 1
+        if lexicon.is_usually_verb(word) and words[index - 1] not in _BEFORE_A_NOUN:
+            # "Has been seen" is one clause; "is" counts where no verb follows it.
+            clauses += since_verb > 2 or lexicon.verb_lemma(word) not in _AUXILIARIES
+            since_verb = 0
+            if clauses == CLAUSES:
+                return
+
+
+@lru_cache(maxsize=50_000)
+def _is_no_noun(word: str) -> bool:
+    """WordNet also lists "in" (inch), "he" (helium) and "go" (a turn) as nouns."""
+    return len(word) < 3 or word in pronouns.ANY or lexicon.is_usually_verb(word)

@@ -1,0 +1,82 @@
+"""What WordNet and two smaller word lists say of a word. Words come in lower case."""
+
+import re
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+from alternant.language.tables import table
+
+SIBILANT_SPELLING = re.compile(r"(?:[sxz]|[sc]h|[csz]h?e|ge|xe)$")
+_NOUN_ENDINGS = (("s", ""), ("ies", "y"), ("es", ""), ("men", "man"), ("ves", "f"))
+_VERB_ENDINGS = (("s", ""), ("ies", "y"), ("es", ""), ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""))
+_remembered = lru_cache(maxsize=50_000)
+
+
+class Sense(NamedTuple):
+    kind: str  # WordNet's class (person, time, artifact, ...), or people, organisation or place
+    proper: bool  # written with a capital in this sense
+    uses: int  # in WordNet's tagged texts
+    synset: int  # shared by synonyms; 0 if there are none
+
+
+@_remembered
+def senses(noun: str) -> tuple[Sense, ...]:
+    """The senses of a noun or a compound, the commonest first."""
+    fields = (sense.split(",") for sense in table("nouns").get(noun, "").split())
+    return tuple(Sense(kind.lower(), kind.istitle(), int(uses), int(synset)) for kind, uses, synset in fields)
+
+
+@_remembered
+def kinds(noun: str, *, proper: bool = False) -> dict[str, float]:
+    """The share of each kind of thing among the uses of a common noun, or of a name."""
+    weights: Counter[str] = Counter()
+    for rank, sense in enumerate((sense for sense in senses(noun) if sense.proper == proper), start=1):
+        weights[sense.kind] += sense.uses * 12 + 12 // rank  # the order decides among senses that were never tagged
+    return {kind: weight / weights.total() for kind, weight in weights.most_common()}
+
+
+@_remembered
+def synsets(word: str) -> frozenset[int]:
+    """Two nouns, in any form, are synonyms if these overlap."""
+    return frozenset(sense.synset for sense in senses(noun_lemma(word)) if sense.synset)
+
+
+@_remembered
+def noun_lemma(word: str) -> str:
+    """The singular of a word that may be a plural."""
+    if word in table("irregular_nouns"):
+        return table("irregular_nouns")[word].split()[0]
+    stems = [stem for stem in _stems(word, _NOUN_ENDINGS) if stem in table("nouns") and not word.endswith("ss")]
+    # "News" and "series" only look plural, but "letters" and "days" are plurals although WordNet lists them too.
+    return max([*stems, word], key=lambda noun: sum(sense.uses for sense in senses(noun)))
+
+
+@_remembered
+def verb_lemma(word: str) -> str:
+    """The dictionary form of a word that is used as a verb."""
+    if word in table("irregular_verbs"):
+        return table("irregular_verbs")[word].split()[0]
+    if word in table("verbs"):
+        return word
+    return next((stem for stem in _stems(word, _VERB_ENDINGS) if stem in table("verbs")), word)
+
+
+@_remembered
+def is_usually_verb(word: str) -> bool:
+    lemma = verb_lemma(word)
+    if lemma not in table("verbs"):
+        return False
+    return int(table("verbs")[lemma]) > 50 or (lemma != word and not word.endswith("s") and not senses(word))
+
+
+def is_first_name(word: str) -> bool:
+    return word in table("first_names")
+
+
+def ends_in_sibilant(word: str) -> bool:
+    return bool(SIBILANT_SPELLING.search(word)) != (word in table("misleading_spellings"))
+
+
+def _stems(word: str, endings: tuple[tuple[str, str], ...]) -> list[str]:
+    return [word.removesuffix(ending) + restored for ending, restored in endings if word.endswith(ending)]

@@ -1,0 +1,60 @@
+"""Finding the forms of listed verbs in raw text."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from alternant.corpus.document import Document, Span, Tag
+from alternant.language.tables import table
+from alternant.tagsets import corrected_tags
+
+
+def inflections(lemmas: Iterable[str]) -> dict[str, str]:
+    """Each form of these verbs, with its lemma. Some are forms that nobody writes, which does no harm."""
+    wanted = dict.fromkeys(lemmas)
+    forms = {form: lemma for lemma in wanted for form in _regular(lemma)}
+    for form, found in table("irregular_verbs").items():
+        forms |= {form: lemma for lemma in found.split() if lemma in wanted}
+    return forms | {lemma: lemma for lemma in wanted}
+
+
+def _regular(lemma: str) -> list[str]:
+    if lemma.endswith("e"):
+        return [lemma + "s", lemma + "d", lemma[:-1] + "ing", lemma + "ing"]
+    if re.search("[^aeiou]y$", lemma):
+        return [lemma[:-1] + "ies", lemma[:-1] + "ied", lemma + "ing"]
+    stems = [lemma, lemma + lemma[-1]] if re.search("[^aeiou][aeiou][^aeiouwxy]$", lemma) else [lemma]
+    present = lemma + ("es" if re.search("(?:[osxz]|[cs]h)$", lemma) else "s")
+    return [present, *(stem + ending for stem in stems for ending in ("ed", "ing"))]
+
+
+def whole_words(words: Iterable[str]) -> re.Pattern[str]:
+    """A pattern for these words in any case, when they are not part of a longer word or a contraction."""
+    return re.compile(rf"(?<![\w'’])(?<!\w-){_prefix_tree(sorted(words))}(?!\w|-\w|['’]t\b)", re.IGNORECASE)
+
+
+def _prefix_tree(words: list[str]) -> str:
+    """Alternatives nested by their first letters, which `re` searches many times faster than a flat list."""
+    rests: dict[str, list[str]] = {}
+    for word in filter(None, words):
+        rests.setdefault(word[0], []).append(word[1:])
+    if not rests:
+        return "" if words else "(?!)"
+    branches = "|".join(re.escape(letter) + _prefix_tree(rest) for letter, rest in rests.items())
+    return f"(?:{branches}){'?' if '' in words else ''}"
+
+
+class VerbScanner:
+    def __init__(self, lemmas: Iterable[str]) -> None:
+        self.forms = inflections(lemmas)
+        self._pattern = whole_words(self.forms)
+
+    def scan(self, document: Document) -> Iterator[tuple[Span, str]]:
+        """Each form with its lemma, unless the corpus has tagged it as something other than a verb."""
+        for match in self._pattern.finditer(document.text):
+            span, lemma = Span(*match.span()), self.forms.get(match[0].lower())
+            if lemma and may_be_verb(document, span):
+                yield span, lemma
+
+
+def may_be_verb(document: Document, span: Span) -> bool:
+    return not document.tags or corrected_tags(document, [Tag(*span, "VB")])[0].startswith("VB")

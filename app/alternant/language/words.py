@@ -1,0 +1,87 @@
+"""Words as a speaker meant them: without fillers, fragments and repetitions."""
+
+import re
+
+from alternant.corpus.document import Span
+
+FILLERS = frozenset({"ah", "eh", "er", "erm", "hm", "hmm", "mhm", "mm", "mmm", "uh", "uhh", "uhm", "um", "umm"})
+_PARENTHETICALS = {("you", "know"), ("i", "mean")}
+# After one of these, "you know" and "I mean" are a clause like any other.
+_BEFORE_CLAUSE = frozenset({"as", "did", "didn't", "do", "don't", "how", "if", "let", "that", "what", "who", "whom"})
+# "Gave her her coat" says the word twice on purpose.
+_MEANT_TWICE = frozenset({"had", "her", "that"})
+_LONGEST_REPEAT = 3
+_CHUNK = re.compile(r"\S+")
+_WORD = re.compile(r"(?!['’](?:s|ll|re|ve|d|m)\b)\S*\w")
+_PLAIN = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\u00ad": "-"})
+
+
+def plain(text: str) -> str:
+    """The text with straight quotes. Every character keeps its place."""
+    return text.translate(_PLAIN)
+
+
+def fluent(text: str, span: Span) -> list[Span]:
+    """The stretches between spaces in `span`, less fillers, broken-off words and all but the last of a repetition."""
+    found = list(_CHUNK.finditer(text, *span))
+    written = [match[0] for match in found]
+    punctuated = any(chunk[-1] in ",.?!" for chunk in written)
+    keys = [plain(chunk).lower().rstrip(",") for chunk in written]
+    kept: list[Span] = []
+    said: list[str] = []
+    index = 0
+    while index < len(found):
+        if size := _hesitation(written, keys, index, punctuated):
+            last = found[index + size - 1]
+            if kept and text[kept[-1].end - 1] == "," and kept[-1].end - kept[-1].start > 1:
+                kept[-1] = Span(kept[-1].start, kept[-1].end - 1)
+            if last[0][-1] in ".?!":
+                kept.append(Span(last.end() - 1, last.end()))
+                said.append(last[0][-1])
+            index += size
+            continue
+        kept.append(Span(*found[index].span()))
+        said.append(keys[index])
+        if said[-1] in said[-_LONGEST_REPEAT - 1 : -1] and (size := _repeated(text, kept, said)):
+            del kept[-2 * size : -size], said[-2 * size : -size]
+        index += 1
+    return kept
+
+
+def count_words(text: str, span: Span) -> int:
+    """Punctuation and clitics that stand apart, as in tokenised text, are not words."""
+    return sum(bool(_WORD.match(text, *chunk)) for chunk in fluent(text, span))
+
+
+def _hesitation(written: list[str], keys: list[str], index: int, punctuated: bool) -> int:
+    """How many chunks from `index` on are a filler or a broken-off word."""
+    chunk, key = written[index], keys[index]
+    after_comma = index > 0 and written[index - 1].endswith(",")
+    if key.rstrip(".?!") in FILLERS:
+        is_measure = key.startswith("mm") and index > 0 and keys[index - 1][-1:].isdigit()
+        return int(chunk[1].islower() and not is_measure)  # the ER is a place
+    if key.endswith("-") and key.rstrip("-").isalpha():
+        following = keys[index + 1] if index + 1 < len(keys) else ""
+        is_fragment = len(key) <= 3 or following.startswith(key.rstrip("-"))
+        return int(is_fragment and following not in ("and", "or"))  # but "pre- and post-war"
+    if key == "like":
+        return int(after_comma and chunk.endswith(","))
+    if key in ("you", "i") and tuple(keys[index : index + 2]) in _PARENTHETICALS:
+        if punctuated:
+            return 2 * (after_comma and written[index + 1].endswith(","))
+        return 2 * (0 < index < len(keys) - 2 and keys[index - 1] not in _BEFORE_CLAUSE)
+    return 0
+
+
+def _repeated(text: str, kept: list[Span], said: list[str]) -> int:
+    """How many of the last words say again what came just before them."""
+    for size in range(1, _LONGEST_REPEAT + 1):
+        if said[-size:] != said[-2 * size : -size]:
+            continue
+        word, again = said[-1], kept[-1].of(text)
+        is_name = again[0].isupper() and word.partition("'")[0] != "i"
+        # In "gave it to you, you know" one clause ends in the word that starts the next.
+        is_seam = word in ("you", "it") and (said[-3:-2] == ["to"] or kept[-2].of(text).endswith(","))
+        if word[:1].isalpha() and not is_name and not (size == 1 and (word in _MEANT_TWICE or is_seam)):
+            return size
+    return 0
