@@ -21,7 +21,8 @@ def open_text(binary: IO[bytes]) -> io.TextIOWrapper:
     while block and block.isascii():  # ASCII says nothing of the encoding, and may go on for megabytes
         block = binary.read(_BLOCK)
     binary.seek(0)
-    sample = (block or first[:2000]).replace(b"\x15", b"")  # CHAT's time stamps, which would pass for binary
+    # CHAT's time stamps would pass for binary, and CR line ends for proof of the old Mac encoding.
+    sample = (block or first[:2000]).replace(b"\x15", b" ").replace(b"\r", b"\n")
     encoding = chardet.detect(sample, include_encodings=_ENCODINGS, prefer_superset=True)["encoding"]
     if encoding is None:
         raise InputError("This is a binary file, not text. Save it as plain text.")

@@ -1,24 +1,23 @@
 """Files, folders and zip archives as one list of files. Archives are read in place, never unpacked to disk."""
 
 import io
-import lzma
 import os
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from alternant.errors import InputError
-from alternant.tables.archives import Allowance
+from alternant.tables.archives import ARCHIVE_ERRORS, Allowance
 from alternant.tables.table import in_file
 
 DEEPEST_ARCHIVE = 3
 LARGEST_INNER_ARCHIVE = 500_000_000  # it is held in memory, because seeking in a compressed stream is slow
-READ_ERRORS = (InputError, OSError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+READ_ERRORS = (InputError, OSError, *ARCHIVE_ERRORS)
 
+_PASSWORD_FLAG, _UTF8_FLAG = 1, 1 << 11
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
 _PACKAGE_MARKS = {"[Content_Types].xml", "mimetype"}  # Office and OpenDocument files are zip archives too
 
@@ -119,14 +118,22 @@ def _unpacked(
     if not members:
         yield Problem(file.name, "The archive holds no files.")
     for member in sorted(members, key=lambda member: member.filename):
-        inner = PurePosixPath(member.filename.replace("\\", "/"))
+        inner = PurePosixPath(_member_name(member))
         if inner.is_absolute() or ".." in inner.parts or inner.as_posix()[1:3] == ":/":
             yield Problem(f"{file.name}/{inner}", "Its path leads out of the archive, so it is left out.")
-        elif member.flag_bits & 1:
+        elif member.flag_bits & _PASSWORD_FLAG:
             yield Problem(str(folder / inner), "It is protected by a password. Zip it again without one.")
         elif not _is_litter(str(inner)):
             entry = CorpusFile(str(folder / inner), member.file_size, partial(archive.open, member))
             yield from _unpacked(entry, archives, allowance, depth + 1)
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so, and Windows may part them with backslashes."""
+    name = member.filename
+    with suppress(UnicodeError):
+        name = name if member.flag_bits & _UTF8_FLAG else name.encode("cp437").decode()
+    return name.replace("\\", "/")
 
 
 def _open_archive(file: CorpusFile, archives: ExitStack, allowance: Allowance, depth: int) -> zipfile.ZipFile | None:

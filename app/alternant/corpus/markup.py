@@ -19,7 +19,7 @@ _BLOCKS = frozenset(
 )
 _NOT_TEXT = frozenset(
     {"note", "desc", "figDesc", "front", "back", "fw", "speaker", "stage", "castList", "listEvent", "linkGrp", "fs"}
-    | {"spanGrp", "standOff", "facsimile", "sourceDoc", "timeline", "rdg", "del", "script", "style", "nav"}
+    | {"spanGrp", "standOff", "facsimile", "sourceDoc", "timeline", "rdg", "del"}
 )
 _SOUNDS = frozenset({"pause", "vocal", "kinesic", "incident", "event"})
 _UNCORRECTED = frozenset({"sic", "orig", "abbr"})  # inside <choice>
@@ -38,6 +38,7 @@ class Dialect:
     tag_of: Callable[[Mapping[str, str]], str] = lambda attributes: attributes.get("pos", "")
     medium: str = ""
     spaces_are_written: bool = False  # rather than understood between any two words
+    not_text: tuple[str, ...] = ()  # beside the elements that are never text
     is_html: bool = False
 
 
@@ -131,9 +132,11 @@ class _Walker:
         if self._header is not None:
             self._header.data(text)
         elif not self._is_hidden:
-            self._wording.add_characters(text)
-            if not self._in_token and self._wording.is_full():
+            if not self._in_token and self._wording.is_full() and " " in text:
+                before, stop, text = text.partition(". " if ". " in text else " ")
+                self._wording.add_characters(before + stop)
                 self.close()
+            self._wording.add_characters(text)
 
     def close(self) -> None:
         if passage := self._wording.passage(*self._blocks[-1]):
@@ -165,7 +168,8 @@ class _Walker:
             wording.mark(attributes.get("desc", name))
             self._is_hidden = True
         else:
-            self._is_hidden = name in _NOT_TEXT or (name in _UNCORRECTED and parent == "choice")
+            is_uncorrected = name in _UNCORRECTED and parent == "choice"
+            self._is_hidden = is_uncorrected or name in _NOT_TEXT or name in self._dialect.not_text
         return self._reveal if self._is_hidden else None
 
     def _reveal(self) -> None:

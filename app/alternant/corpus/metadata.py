@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from unicodedata import normalize
 
 from alternant.corpus.document import Document
 from alternant.errors import InputError
@@ -44,7 +45,7 @@ class Metadata:
 
     def of_speaker(self, speaker_id: str) -> Facts:
         text, _, code = speaker_id.rpartition(":")
-        in_texts = self._speakers.get(code.casefold(), _Index({}))
+        in_texts = self._speakers.get(_folded(code), _Index({}))
         return in_texts.find("") | in_texts.find(text)
 
     def applied(self, document: Document, medium: str = "") -> Document:
@@ -64,7 +65,7 @@ class Metadata:
         by_code: dict[str, dict[str, Facts]] = {}
         for speaker, facts in self.speakers.items():
             text, _, code = speaker.replace("$", ":").rpartition(":")
-            by_code.setdefault(code.casefold(), {})[text] = facts
+            by_code.setdefault(_folded(code), {})[text] = facts
         return {code: _Index(texts) for code, texts in by_code.items()}
 
 
@@ -104,7 +105,12 @@ def _closest(rows: list[tuple[list[str], Facts]], depth: int) -> Facts:
 
 def _path(name: str) -> list[str]:
     """The file first, then the folders above it."""
-    return [part for part in reversed(re.split(r"[/\\]", name.casefold())) if part not in ("", ".")] or [""]
+    return [part for part in reversed(re.split(r"[/\\]", _folded(name))) if part not in ("", ".")] or [""]
+
+
+def _folded(name: str) -> str:
+    """macOS spells the accents in file names as separate characters."""
+    return normalize("NFC", name).casefold()
 
 
 def _stem(name: str) -> str:

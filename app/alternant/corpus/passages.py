@@ -91,7 +91,8 @@ class _Text:
         self.size += len(text) + len(passage.after)
 
     def part(self) -> Document:
-        text, heading = "".join(self.pieces), self.heading
+        heading = self.heading
+        text = "".join(self.pieces).replace("\0", " ")  # Postgres stores no NUL
         if self.tags and not heading.tagset:
             heading.tagset = guess_tagset(tag for _, _, tag in self.tags[:2000])
         speaking = dict.fromkeys(segment.speaker for segment in self.segments if segment.speaker)

@@ -56,7 +56,7 @@ class Source(ExitStack):
         for number, line in enumerate(iter(partial(self.text().readline, LONGEST_LINE), ""), 1):
             if len(line) == LONGEST_LINE:
                 raise damaged(number, f"the line is longer than the limit of {LONGEST_LINE:,} characters.")
-            yield number, line.rstrip("\n")
+            yield number, line.rstrip("\n").replace("\0", "")
 
     def cells(self) -> Iterator[Cells]:
         return read_cells(self.binary())

@@ -57,7 +57,7 @@ def fluent(words: Sequence[Word]) -> list[Word]:
 
 def _is_disfluent(words: Sequence[Word], index: int) -> bool:
     text = words[index].text
-    if text not in _FILLERS and not (text[-1] == "-" and text[-2:-1].isalpha()):
+    if text not in _FILLERS and not (text[-1] == "-" and text[-2:-1].isalpha() and (text.islower() or len(text) < 5)):
         return False
     following = words[index + 1] if index + 1 < len(words) else GAP
     is_part_of_word = words[index].glued or (following.glued and is_word(following.text))

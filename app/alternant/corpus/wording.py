@@ -20,11 +20,13 @@ class Wording:
         self._characters: list[str] = []
         self._words: list[Word] = []
         self._shown: list[Word] = []  # with pauses and cut-off words: the original, for the checker
+        self._size = 0
         self._next = _STAYS_APART
         self._joins_right = False
 
     def add_characters(self, text: str) -> None:
         self._characters.append(text)
+        self._size += len(text)
 
     def break_line(self, *, within_word: bool) -> None:
         if not within_word:
@@ -34,9 +36,7 @@ class Wording:
 
     def is_full(self) -> bool:
         """For a file with no sentences or paragraphs, which must not be held whole."""
-        if len(self._characters) > LONGEST_PASSAGE:
-            return self._characters[-1][-1:].isspace()
-        return len(self._words) > LONGEST_PASSAGE
+        return self._size > 10 * LONGEST_PASSAGE
 
     def settle(self) -> int:
         """Turn the running text so far into words, and count them."""
@@ -88,7 +88,7 @@ class Wording:
     def passage(self, speaker: str, unit: str, is_spoken: bool) -> Passage | None:
         self.settle()
         words, shown = self._words, self._shown
-        self._words, self._shown, self._next, self._joins_right = [], [], _STAYS_APART, False
+        self._words, self._shown, self._size, self._next, self._joins_right = [], [], 0, _STAYS_APART, False
         if not shown:
             return None
         original = "" if shown == words else passage_of(shown).text

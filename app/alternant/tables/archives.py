@@ -1,8 +1,12 @@
 """The limits on zip archives, which include Excel and Word files."""
 
-from zipfile import ZipFile
+import lzma
+import zlib
+from zipfile import BadZipFile, ZipFile
 
 from alternant.errors import InputError
+
+ARCHIVE_ERRORS = (BadZipFile, EOFError, NotImplementedError, UnicodeDecodeError, lzma.LZMAError, zlib.error)
 
 LARGEST_UNPACKED = 20_000_000_000  # the whole BNC in XML is 4.4 GB
 MOST_MEMBERS = 500_000

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 from itertools import chain, islice
 from typing import IO, NamedTuple
-from zipfile import BadZipFile, ZipFile, is_zipfile
+from unicodedata import normalize
+from zipfile import ZipFile, is_zipfile
 
 from alternant.decoding import open_text
 from alternant.errors import InputError
-from alternant.tables.archives import Allowance
+from alternant.tables.archives import ARCHIVE_ERRORS, Allowance
 
 LONGEST_CELL = 50_000_000
 csv.field_size_limit(LONGEST_CELL)
@@ -28,11 +29,13 @@ class Cells(NamedTuple):
 
 
 def read_cells(binary: IO[bytes]) -> Iterator[Cells]:
-    """The rows that hold something, with each cell stripped of stray spaces."""
+    """The rows that hold something, with each cell stripped of stray spaces and its accents composed."""
     is_workbook = binary.read(4) in WORKBOOK_SIGNATURES
     binary.seek(0)
     for line, cells in _sheet_rows(binary) if is_workbook else _text_rows(open_text(binary)):
         cells = [cell.strip() for cell in cells]
+        if not (joined := "".join(cells)).isascii() or "\0" in joined:
+            cells = [normalize("NFC", cell.replace("\0", "").strip("\u200b\ufeff ")) for cell in cells]
         if any(cells):
             yield Cells(line, cells)
 
@@ -113,7 +116,7 @@ def _sheet_rows(binary: IO[bytes]) -> Iterator[Cells]:
         workbook = CalamineWorkbook.from_filelike(binary)
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         sheets = [workbook.get_sheet_by_name(name) for name in names if name != "codebook" or len(names) == 1]
-    except (CalamineError, BadZipFile) as error:
+    except (CalamineError, *ARCHIVE_ERRORS) as error:
         raise InputError(f"This is not a workbook that can be read ({error}). Save it as xlsx or CSV.") from error
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width, default=None)
     for number, values in enumerate(sheet.iter_rows() if sheet and sheet.height else (), 1):

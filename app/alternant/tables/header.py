@@ -7,9 +7,10 @@ from itertools import chain, islice
 
 from alternant.errors import InputError
 from alternant.tables.cells import Cells
+from alternant.tables.numbers import readings
 
 _SAMPLE_ROWS = 1000
-_NUMBER = re.compile(r"[-+]?[\d.,]+")
+_TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?", re.IGNORECASE)
 
 
 def split_header(rows: Iterable[Cells]) -> tuple[list[str], Iterator[Cells]]:
@@ -25,7 +26,7 @@ def split_header(rows: Iterable[Cells]) -> tuple[list[str], Iterator[Cells]]:
     unnamed = [index for index, name in enumerate(header) if not name]
     unused = {index for index in unnamed if not any(any(cells[index : index + 1]) for _, cells in below)}
     kept = [index for index in range(len(header)) if index not in unused]
-    return _names(header, kept), _fitted(chain(below, rows), header, kept)
+    return _names(header, kept), _fitted(_without_totals(chain(below, rows)), header, kept)
 
 
 def _header_position(rows: list[list[str]]) -> int:
@@ -42,7 +43,7 @@ def _header_position(rows: list[list[str]]) -> int:
 
 def _is_wording(cells: list[str]) -> bool:
     filled = [cell for cell in cells if cell]
-    return len(set(filled)) == len(filled) and not any(map(_NUMBER.fullmatch, filled))
+    return len(set(filled)) == len(filled) and not any(map(readings, filled))
 
 
 def _names(header: list[str], kept: list[int]) -> list[str]:
@@ -53,6 +54,18 @@ def _names(header: list[str], kept: list[int]) -> list[str]:
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return names
+
+
+def _without_totals(rows: Iterator[Cells]) -> Iterator[Cells]:
+    """A spreadsheet's last row may sum up the others."""
+    if (last := next(rows, None)) is None:
+        return
+    for row in rows:
+        yield last
+        last = row
+    label, *sums = filter(None, last.cells)
+    if not (_TOTAL.fullmatch(label) and sums and all(map(readings, sums))):
+        yield last
 
 
 def _fitted(rows: Iterable[Cells], header: list[str], kept: list[int]) -> Iterator[Cells]:

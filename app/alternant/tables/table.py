@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO
 
@@ -12,11 +13,9 @@ from alternant.errors import InputError
 from alternant.tables.cells import read_cells
 from alternant.tables.formulas import unguarded
 from alternant.tables.header import split_header
+from alternant.tables.numbers import decimal_marks, readings
 
 MISSING = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL"})
-
-_PLAIN_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
-_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 @dataclass(frozen=True)
@@ -40,26 +39,36 @@ class Table:
 
     def is_numeric(self, column: str) -> bool:
         cells = set(self.values(column)) - MISSING
-        return bool(cells) and all(_PLAIN_NUMBER.fullmatch(_pointed(cell)) for cell in cells)
+        return bool(cells) and all(map(readings, cells))
 
     def numbers(self, column: str) -> list[float | None]:
         """The column's numbers, written with a decimal point or comma; None where the value is missing."""
         cells = self.values(column)
-        has_decimal_commas = any("," in cell and not _THOUSANDS.fullmatch(cell) for cell in cells)
+        marks = decimal_marks(cells)
+        values: dict[str, float | None] = dict.fromkeys(MISSING)
         for line, cell in zip(self.lines, cells, strict=True):
-            place = f"{self.name}, line {line}: “{cell}” in the column {column}"
-            if cell not in MISSING and not _PLAIN_NUMBER.fullmatch(_pointed(cell)):
-                raise InputError(f"{place} is not a number. Correct it, or leave the cell empty.")
-            if not has_decimal_commas and _THOUSANDS.fullmatch(cell):
-                raise InputError(
-                    f"{place} could be {cell.replace(',', '')} or {_pointed(cell)}. "
-                    "Write the column with decimal points and no thousands separator."
-                )
-        return [None if cell in MISSING else float(_pointed(cell)) for cell in cells]
+            if cell not in values:
+                values[cell] = self._number(cell, marks, f"{self.name}, line {line}: “{cell}” in the column {column}")
+        return [values[cell] for cell in cells]
 
+    def _number(self, cell: str, marks: set[str], place: str) -> float:
+        found = readings(cell)
+        if not found:
+            raise InputError(f"{place} is not a number. Correct it, or leave the cell empty.")
+        if len(set(found.values())) == 1:
+            return next(iter(found.values()))
+        if len(marks) == 1:
+            return found[next(iter(marks))]
+        if "." in cell and "," not in (marks or self._decimal_marks):
+            return found["."]
+        raise InputError(
+            f"{place} could be {found['.']:g} or {found[',']:g}. "
+            "Write the table with decimal points and no thousands separator."
+        )
 
-def _pointed(cell: str) -> str:
-    return cell.replace(",", ".").replace("−", "-")
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        return decimal_marks(cell for row in self.rows for cell in row.values() if "," in cell)
 
 
 def in_file(name: str, message: str) -> str:

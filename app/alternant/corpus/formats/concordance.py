@@ -59,22 +59,22 @@ def _headerless_layout(source: Source) -> tuple[int, slice] | None:
     width = max(map(len, sample), default=0)
     sample = [cells for cells in sample if len(cells) == width and sum(map(bool, cells)) > 2]
 
-    def all_match(pattern: str | re.Pattern[str], index: int) -> bool:
-        return bool(sample) and index < width and all(re.fullmatch(pattern, cells[index]) for cells in sample)
+    def mostly(pattern: str | re.Pattern[str], index: int) -> bool:
+        return index < width and sum(bool(re.fullmatch(pattern, row[index])) for row in sample) > 0.8 * len(sample)
 
     def is_context(index: int) -> bool:
         return index < width and sum(len(cells[index].split()) for cells in sample) >= 2 * len(sample)
 
-    numbered = all_match(r"\d+", 0)
-    if numbered and all_match("<<<.*>>>", 3):  # CQPweb
+    numbered = mostly(r"[\d.]+", 0)
+    if numbered and mostly("<<<.*>>>", 3):  # CQPweb
         return 1, slice(2, 5)
     for file in range(2 if numbered else 1):
-        if all_match(_FILE, file) and is_context(file + 1) and is_context(file + 3):  # AntConc 4
+        if mostly(_FILE, file) and is_context(file + 1) and is_context(file + 3):  # AntConc 4
             return file, slice(file + 1, file + 4)
     for file in (2, 3, 4):
-        if numbered and all_match(_FILE, file) and is_context(1):  # AntConc 3
+        if numbered and mostly(_FILE, file) and is_context(1):  # AntConc 3
             return file, slice(1, file)
-    if width == 4 and all_match(r"doc#\d+.*", 0):  # Sketch Engine
+    if width == 4 and mostly(r"doc#\d+.*", 0):  # Sketch Engine
         return 0, slice(1, 4)
     return None
 

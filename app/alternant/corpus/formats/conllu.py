@@ -33,7 +33,7 @@ def read(source: Source) -> Reading:
     for comments, words in _sentences(source):
         starts_text = held is None or "newdoc" in comments or "newdoc id" in comments
         if held:
-            starts_paragraph = "newpar" in comments or "newpar id" in comments
+            starts_paragraph = any(name.startswith("newpar") for name in comments)
             yield held._replace(after="\n" if starts_text else "\n\n" if starts_paragraph else within_paragraph)
         if starts_text:
             text_id = comments.get("newdoc id", "")

@@ -142,5 +142,5 @@ def _follow(tag: str, unit: Unit, hidden: list[str]) -> None:
     elif name in _NOT_SAID or name in _REPAIRED:
         if not hidden and (name == "unclear" or name in _REPAIRED):
             unit.words.append(GAP if name == "unclear" else HESITATION)
-        if not tag.endswith("/"):
+        if not tag.endswith("/") and name not in hidden:
             hidden.append(name)

@@ -15,4 +15,6 @@ def _is_html(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    return read_xml(source, Dialect(header="head", is_html=True) if _is_html(source) else Dialect(header="header"))
+    if _is_html(source):
+        return read_xml(source, Dialect(not_text=("head", "script", "style", "nav"), is_html=True))
+    return read_xml(source, Dialect(not_text=("header", "teiHeader", "metadata")))

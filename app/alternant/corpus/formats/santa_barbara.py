@@ -14,9 +14,9 @@ _MARKS = re.compile(
     r"""
       \(\([^()]*\)\) | \([A-Z@][A-Za-z_=@%\s]*\) | \([\d.]+\)  # comments; breaths and noises; timed pauses
     | \[\d? | \d?\]                                            # overlaps
-    | <+[A-Z@%]*\d? | (?<![a-z])[A-Z@%]*\d?>+                  # voice quality, uncertain hearing
+    | <+[A-Z@%]*\d? | (?<![a-z])[A-Z@%]{0,9}\d?>+                # voice quality, uncertain hearing
     | _?/[^/\s]+/                                              # pronunciation
-    | [=%@~\#*!^`&+\\$\x00]                                    # length, glottal stops, laughter, names, accents
+    | [=%@~\#*!^`&+\\$]                                        # length, glottal stops, laughter, names, accents
     """,
     re.VERBOSE,
 )
@@ -33,7 +33,7 @@ class IntonationUnit(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    matches = [_LINE.match(line) for line in source.head_lines[:50]]
+    matches = [_LINE.match(line.replace("\0", "")) for line in source.head_lines[:50]]
     return sum(map(bool, matches)) > 0.7 * len(matches) and any(match and match[2] for match in matches)
 
 
@@ -59,7 +59,7 @@ def read(source: Source) -> Reading:
 def units(source: Source) -> Iterator[IntonationUnit]:
     speaker = time = ""
     for _, line in source.lines():
-        match = _LINE.match(line := line.replace("\0", ""))
+        match = _LINE.match(line)
         if match:
             time, speaker = match[1], (match[2] or speaker).lstrip("#*~")
         if (text := " ".join((match[3] if match else line).split())) and not text.startswith("$"):  # $: a comment

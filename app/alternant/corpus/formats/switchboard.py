@@ -12,7 +12,7 @@ from alternant.tables.table import find_column, required_column
 
 _UTT_LINE = re.compile(r"^(?:(\S+)[ \t]+)?@*([AB])\.(\d+) utt(\d+): *(.*)", re.MULTILINE)
 # Noises, a transcriber's comment, overlap marks, and the ends of units.
-_NOT_SAID = re.compile(r"<+[^<>]*>+|\*.*|\{(?![A-Z]\s)[^{}]*\}|#|--|(?<!\w)-\s*/|(?<!\w)/|/(?!\w)")
+_NOT_SAID = re.compile(r"<<?[^<>]*>>?|\*.*|\{(?![A-Z]\s)[^{}]*\}|#|--|(?<!\w)-\s*/|(?<!\w)/|/(?!\w)")
 _TOKEN = re.compile(r"(\s*)(\{[A-Z]|\(\(\s*\)\)|\(\(|\)\)|[^\s\[\]{}+(),.?!;]+|\S)")
 _PLACE_COLUMNS = ("conversation_no", "utterance_index", "subutterance_index")
 _DROPPED_GROUPS = ("{F", "{D", "{E")  # fillers, discourse markers, editing terms
@@ -40,9 +40,7 @@ def read(source: Source) -> Reading:
             conversation = row.conversation
             yield Heading(conversation, {"medium": "spoken", "corpus": "Switchboard"})
         speaker = f"{conversation}:{row.caller}"
-        last = floor.last_of(speaker)
-        in_repair = bool(last and sum(line.count("[") - line.count("]") for line in last.lines) > 0)
-        continues = row.act.startswith("+") or (in_repair and row.text.count("]") > row.text.count("["))
+        continues = row.act.startswith("+") or row.text.count("]") > row.text.count("[")  # ends an earlier repair
         utterance = floor.utterance(speaker, f"{conversation} {row.unit}", continues=continues)
         utterance.lines.append(" ".join(row.text.split()))
         said = _NOT_SAID.sub(" ", f" {row.text}").rstrip()

@@ -11,8 +11,8 @@ from alternant.corpus.speech import spoken_passage
 from alternant.corpus.tagsets import TAGSETS, guess_tagset
 from alternant.corpus.words import LONGEST_PASSAGE, Word, passage_of, sentences_of, unescaped
 
-_ELEMENT = re.compile(r"\s*<([/?!]?)([\w:.-]+)([^\t]*)>\s*")
-_ATTRIBUTE = re.compile(r"""([\w:.-]++)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ELEMENT = re.compile(r"\s*<([/?!]?)([\w:.-]++)([^\t]*)>\s*")
+_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]++)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _TEXTS = ("text", "doc", "file")
 _TURNS = ("sp", "u", "turn")
 _BOUNDARIES = frozenset({*_TEXTS, *_TURNS, "s", "p", "head", "item", "caption", "cell", "div", "seg"})
