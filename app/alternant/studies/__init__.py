@@ -1,0 +1,1 @@
+"""Studies in the database: their corpus, items, people and judgements."""

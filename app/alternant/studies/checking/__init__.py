@@ -1,0 +1,1 @@
+"""From an item in the queue to its outcome."""

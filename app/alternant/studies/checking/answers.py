@@ -1,0 +1,38 @@
+"""People's answers, for comparing them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from alternant.studies.checking.rounds import RoundKind
+from alternant.studies.tables import Entry, Json, Judgement, Round
+
+
+class Given(NamedTuple):
+    item_id: int
+    person_id: int
+    verdict: str
+    corrections: Json | None
+
+
+def training_items(study_id: int) -> Select[int]:
+    """Everyone has been told their answers."""
+    return select(Entry.item_id).join(Round).where(Round.study_id == study_id, Round.kind == RoundKind.TRAINING)
+
+
+def independent_answers(db: Session, round: Round) -> list[Given]:
+    """Each person's last answer to each item, among those given before they could see anyone else's."""
+    blind = select(Judgement.item_id, Judgement.person_id, Judgement.verdict, Judgement.corrections).where(
+        Judgement.round_id == round.id, Judgement.blind, Judgement.item_id.not_in(training_items(round.study_id))
+    )
+    return list({row[:2]: Given(*row) for row in db.connection().execute(blind.order_by(Judgement.sequence))}.values())
+
+
+def record_of(db: Session, item_id: int) -> Sequence[tuple[Round, Judgement]]:
+    """Every answer ever given about an item, outside training."""
+    given = (
+        select(Round, Judgement).join(Judgement).where(Judgement.item_id == item_id, Round.kind != RoundKind.TRAINING)
+    )
+    return db.execute(given.order_by(Round.id, Judgement.sequence)).all()

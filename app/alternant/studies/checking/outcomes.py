@@ -1,0 +1,115 @@
+"""From an item's judgements to its outcome."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from alternant.studies.checking.rounds import EVERYONE, RoundKind
+from alternant.studies.items import decided_row, group_columns
+from alternant.studies.kinds import kind_of
+from alternant.studies.people.access import Role
+from alternant.studies.study import mark_changed
+from alternant.studies.tables import Entry, Item, Json, Judgement, Member, Person, Round, Study
+
+OUTCOMES = ("keep", "reject", "unsure", "disputed", "open")
+ENTRIES = select(Round, Item, Entry).select_from(Entry).join(Round).join(Item, Item.id == Entry.item_id)
+
+_ON_ENTRY = select(Judgement).where(Judgement.item_id == bindparam("item"), Judgement.round_id == bindparam("round"))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    state: str  # open, decided, unsure or disputed
+    deciding: Sequence[Judgement] = ()
+
+
+def judgements_on(db: Session, entry: Entry) -> list[Judgement]:
+    return list(db.scalars(_ON_ENTRY, {"item": entry.item_id, "round": entry.round_id}))
+
+
+def current(judgements: Iterable[Judgement], *, adjudications: bool = False) -> dict[int, Judgement]:
+    """Each person's latest, by when it was given and not by when it arrived."""
+    in_order = sorted(judgements, key=lambda judgement: judgement.sequence)
+    return {judgement.person_id: judgement for judgement in in_order if judgement.adjudicates == adjudications}
+
+
+def outcome_of(judgements: Sequence[Judgement], needed: int, checkers: Collection[int] = ()) -> Outcome:
+    if rulings := current(judgements, adjudications=True):
+        deciding = [max(rulings.values(), key=lambda judgement: judgement.sequence)]
+    else:
+        answers = current(judgements)
+        deciding = list(answers.values())
+        if len({answer.verdict for answer in deciding}) > 1 or _corrections_conflict(deciding):
+            return Outcome("disputed")
+        if len(answers) < (2 if needed == EVERYONE else max(needed, 1)) or not answers.keys() >= set(checkers):
+            return Outcome("open")
+    return Outcome("unsure" if deciding[0].verdict == "unsure" else "decided", deciding)
+
+
+def _corrections_conflict(answers: Sequence[Judgement]) -> bool:
+    """Keeping an item vouches for its reading, so any difference there conflicts. It does not vouch for features."""
+    kept = [answer.corrections or {} for answer in answers if answer.verdict == "keep"]
+    features = [corrections.get("features", {}) for corrections in kept]
+    return any(corrections | {"features": {}} != kept[0] | {"features": {}} for corrections in kept) or any(
+        other.get(name, value) != value for set_ in features for name, value in set_.items() for other in features
+    )
+
+
+def settle(db: Session, study: Study, round: Round, item: Item, entry: Entry, judgements: Sequence[Judgement]) -> None:
+    """Bring the entry and its item in line with the entry's judgements."""
+    answered = len(current(judgements))
+    entry.taken += answered - entry.answered
+    entry.answered = answered
+    if round.kind == RoundKind.TRAINING:
+        return
+    outcome = outcome_of(judgements, entry.needed, _checkers(db, study.id) if entry.needed == EVERYONE else ())
+    entry.state = outcome.state
+    if round.feature:
+        coded = {name: value for name, value in (item.coded or {}).items() if name != round.feature}
+        item.coded = (
+            coded | ({round.feature: outcome.deciding[0].verdict} if outcome.state == "decided" else {}) or None
+        )
+    elif round.id == item.round_id:
+        item.judged = bool(judgements)
+        item.outcome = outcome.deciding[0].verdict if outcome.deciding else outcome.state
+        item.decision = _decision(outcome.deciding) if outcome.deciding else None
+        for name, value in group_columns(kind_of(study), decided_row(item)).items():
+            setattr(item, name, value)
+
+
+def _decision(deciding: Sequence[Judgement]) -> Json:
+    changes: Json = {}
+    features: Json = {}
+    for answer in deciding:
+        changes |= answer.changes or {}
+        features |= (answer.corrections or {}).get("features", {})
+    return {
+        "by": [answer.person_id for answer in deciding],
+        "reason": "; ".join(dict.fromkeys(answer.reason for answer in deciding if answer.reason)),
+        "note": "; ".join(answer.note for answer in deciding if answer.note),
+        "set": [*(name for name in deciding[0].corrections or {} if name != "features"), *features],
+        "changes": changes | features,
+    }
+
+
+def settle_entries(db: Session, study: Study, entries: Iterable[tuple[Round, Item, Entry]]) -> None:
+    mark_changed(db, study.id)
+    for round, item, entry in entries:
+        settle(db, study, round, item, entry, judgements_on(db, entry))
+
+
+def settle_after_team_change(db: Session, study: Study) -> None:
+    """What "every checker" means has changed."""
+    waiting = ENTRIES.where(Round.study_id == study.id, Entry.needed == EVERYONE, Entry.answered > 0)
+    settle_entries(db, study, db.execute(waiting.with_for_update(of=(Item, Entry), key_share=True)).all())
+
+
+def names_of(db: Session, study_id: int) -> dict[int, str]:
+    """Everyone who is or was in the study."""
+    return dict(db.execute(select(Person.id, Person.name).join(Member).where(Member.study_id == study_id)).all())
+
+
+def _checkers(db: Session, study_id: int) -> Sequence[int]:
+    return db.scalars(select(Member.person_id).filter_by(study_id=study_id, role=Role.CHECKER, removed=False)).all()

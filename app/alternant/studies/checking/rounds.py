@@ -1,0 +1,97 @@
+"""A study's rounds, and the question that each asks."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+from sqlalchemy import insert, select
+from sqlalchemy.orm import Session
+
+from alternant.alternations.declaration import Feature
+from alternant.errors import InputError, NotFoundError
+from alternant.studies.kinds import kind_of
+from alternant.studies.study import clean_name, mark_changed
+from alternant.studies.tables import Entry, Json, Round, Study
+
+EVERYONE = 1_000_000  # as an entry's `needed`: every checker, however many there come to be
+VERDICTS = ("keep", "reject", "unsure")
+
+
+class RoundKind(StrEnum):
+    MAIN = "main"
+    REOPENED = "reopened"
+    CODING = "coding"
+    TRAINING = "training"
+    MERGED = "merged"  # values from a spreadsheet; it has no queue
+
+
+def rounds_of(db: Session, study_id: int) -> Sequence[Round]:
+    return db.scalars(select(Round).where(Round.study_id == study_id).order_by(Round.id)).all()
+
+
+def main_round(db: Session, study_id: int) -> Round:
+    return db.scalars(select(Round).filter_by(study_id=study_id, kind=RoundKind.MAIN)).one()
+
+
+def round_of(db: Session, study_id: int, round_id: int) -> Round:
+    round = db.get(Round, round_id)
+    if round is None or round.study_id != study_id:
+        raise NotFoundError("This study has no such round.")
+    return round
+
+
+def queue_rounds(db: Session, study_id: int, round_id: int | None = None) -> list[Round]:
+    """The round asked for; by default, the rounds that decide items, the latest first."""
+    if round_id:
+        return [round_of(db, study_id, round_id)]
+    return [round for round in reversed(rounds_of(db, study_id)) if round.kind in (RoundKind.MAIN, RoundKind.REOPENED)]
+
+
+def features_of(study: Study) -> dict[str, Feature]:
+    """The kind's features, and the study's own."""
+    own = (
+        Feature(name, name, feature["definition"], tuple(feature["levels"]), coded=True)
+        for name, feature in study.own_features.items()
+    )
+    return {feature.name: feature for feature in (*kind_of(study).features, *own)}
+
+
+def answers_to(study: Study, feature: str) -> tuple[str, ...]:
+    """What one may answer about a feature or, without one, to the study's main question."""
+    if not feature:
+        return VERDICTS
+    codable = {name: found for name, found in features_of(study).items() if found.levels}
+    if feature not in codable:
+        raise InputError(f"“{feature}” is not a feature with levels to choose from. Those are: {', '.join(codable)}.")
+    return (*codable[feature].levels, "unsure")
+
+
+def features_under_coding(db: Session, item_id: int) -> set[str]:
+    """People are to code these for this item, so the machine's values stay out of their sight."""
+    return set(
+        db.scalars(select(Round.feature).join(Entry).where(Entry.item_id == item_id, Round.kind != RoundKind.MERGED))
+    )
+
+
+def open_round(
+    db: Session,
+    study: Study,
+    kind: RoundKind,
+    name: str,
+    feature: str,
+    item_ids: Sequence[int],
+    needed: int,
+    guides: Mapping[int, Json] | None = None,
+) -> Round:
+    """A new round that asks about these items, in this order."""
+    if not item_ids:
+        raise InputError("No item fits, so no round was made.")
+    round = Round(study_id=study.id, kind=kind, name=clean_name(name, "round"), feature=feature)
+    db.add(round)
+    db.flush()
+    entries = [
+        {"round_id": round.id, "item_id": id, "rank": rank, "needed": needed, "guide": guides and guides[id]}
+        for rank, id in enumerate(item_ids)
+    ]
+    db.execute(insert(Entry), entries)
+    mark_changed(db, study.id)
+    return round

@@ -1,0 +1,75 @@
+"""Training rounds: items with the owner's answers. What trainees say there is never data."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from alternant.errors import InputError, NotFoundError
+from alternant.studies.checking.draws import draw
+from alternant.studies.checking.rounds import EVERYONE, RoundKind, answers_to, main_round, open_round, round_of
+from alternant.studies.items import decided_row
+from alternant.studies.people.access import Access
+from alternant.studies.tables import Entry, Item, Json, Judgement, Round
+
+
+@dataclass(frozen=True)
+class Score:
+    right: int
+    answered: int
+    items: int
+
+
+def start_training(db: Session, access: Access, name: str, size: int, feature: str = "") -> Round:
+    """Draw from what the owner has decided. Their verdicts and notes are the first answers and explanations."""
+    study = access.study
+    answers_to(study, feature)
+    own = select(Judgement.item_id).filter_by(round_id=main_round(db, study.id).id, person_id=access.person.id)
+    in_kappa_study = (
+        select(Entry.item_id)
+        .join(Round)
+        .where(Round.study_id == study.id, Entry.needed > 1, Round.kind != RoundKind.TRAINING)
+    )
+    decided = select(Item).where(
+        Item.id.in_(own), Item.id.not_in(in_kappa_study), Item.outcome.in_(["keep"] if feature else ["keep", "reject"])
+    )
+    guides = {
+        item.id: {"value": decided_row(item).get(feature, "unsure"), "explanation": ""}
+        if feature
+        else {"value": item.outcome, "explanation": (item.decision or {})["note"]}
+        for item in db.scalars(decided)
+    }
+    if len(guides) < size:
+        verb = "kept" if feature else "kept or rejected"
+        raise InputError(
+            f"Training draws on items that you have {verb} yourself, outside any overlap. "
+            f"There are {len(guides)}; check {size - len(guides)} more first."
+        )
+    explained = [id for id, guide in guides.items() if guide["explanation"]]
+    pool = explained if len(explained) >= size else guides
+    drawn = draw(((id, guides[id]["value"]) for id in pool), size, f"{study.seed} {name}")
+    return open_round(db, study, RoundKind.TRAINING, name, feature, drawn, EVERYONE, guides)
+
+
+def training_entries(db: Session, study_id: int, round_id: int) -> Sequence[tuple[Entry, Item]]:
+    if round_of(db, study_id, round_id).kind != RoundKind.TRAINING:
+        raise NotFoundError("This study has no such training round.")
+    return db.execute(select(Entry, Item).join(Item).where(Entry.round_id == round_id).order_by(Entry.rank)).all()
+
+
+def set_guides(db: Session, access: Access, round_id: int, guides: Mapping[int, Json]) -> None:
+    allowed = answers_to(access.study, round_of(db, access.study.id, round_id).feature)
+    for entry, item in training_entries(db, access.study.id, round_id):
+        if guide := guides.get(item.id):
+            if guide["value"] not in allowed:
+                raise InputError(f"“{guide['value']}” is not an answer here. Choose from: {', '.join(allowed)}.")
+            entry.guide = guide
+
+
+def score(db: Session, study_id: int, round_id: int, person_id: int) -> Score:
+    """First answers count: the feedback gives the later ones away."""
+    right = {item.id: (entry.guide or {})["value"] for entry, item in training_entries(db, study_id, round_id)}
+    given = select(Judgement.item_id, Judgement.verdict).filter_by(round_id=round_id, person_id=person_id)
+    first = dict(db.execute(given.order_by(Judgement.sequence.desc())).all())
+    return Score(sum(right[item] == verdict for item, verdict in first.items()), len(first), len(right))

@@ -1,0 +1,91 @@
+"""Earlier annotations into a study, as the answers of the person who imports them."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from sqlalchemy import select
+
+from alternant.clauses.sentences import AS_IMPORTED
+from alternant.clauses.spans import Sentence, as_json
+from alternant.corpus.passages import Heading, Passage, assemble
+from alternant.studies.checking.judgements import Answer, record
+from alternant.studies.clauses.readings import Reading
+from alternant.studies.documents import load_parts
+from alternant.studies.intake import pieces, store_pieces
+from alternant.studies.items import shown_row, store_detection
+from alternant.studies.kinds import kind_of
+from alternant.studies.people.access import Access
+from alternant.studies.tables import Item, Part, StoredDocument
+
+ANSWERS_A_COMMIT = 50
+RESULTS = {
+    "imported": "imported with their spans",
+    "empty": "had no spans, and wait to be checked",
+    "judged": "had been checked here already, and were left as they are",
+    "unmatched": "are not sentences of the study's document of the same name, and were left out",
+}
+
+
+def import_document(
+    access: Access, source: str, name: str, sentences: Sequence[Sentence], on_progress: Callable[[], None]
+) -> Counter[str]:
+    """How many sentences met each of `RESULTS`. A document that the study has under this name is not added again."""
+    sentences = [sentence for sentence in sentences if sentence.text.strip()]
+    with access.database.read() as db:
+        named = select(StoredDocument.id).filter_by(study_id=access.study.id)
+        # An export names each WebAnno file after its document.
+        document_id = db.scalar(named.filter_by(name=name)) or db.scalar(
+            named.filter_by(name=name.removesuffix(".tsv"))
+        )
+    document_id = document_id or _add(access, source, name, sentences)
+    with access.database.read() as db:
+        waiting = db.scalars(select(Part.id).filter_by(document_id=document_id, detected=False)).all()
+    for part_id in waiting:
+        with access.database.read() as db:
+            parts = load_parts(db, [part_id])
+        store_detection(
+            access.database, access.study, parts, kind_of(access.study).find(access.database, [parts[0][1]])
+        )
+        on_progress()
+    return _answer(access, document_id, sentences, on_progress)
+
+
+def _add(access: Access, source: str, name: str, sentences: Sequence[Sentence]) -> int | None:
+    reading = [Heading(metadata=dict(AS_IMPORTED)), *(Passage(sentence.text) for sentence in sentences)]
+    documents = (replace(part, name=name) for part in assemble(name, reading))
+    batch = list(pieces(documents, source, lambda problem: None))
+    store_pieces(access.database, access.study.id, batch, lambda db, part_ids, words: None)
+    return batch[0].text.id if batch else None
+
+
+def _answer(
+    access: Access, document_id: int | None, sentences: Sequence[Sentence], on_progress: Callable[[], None]
+) -> Counter[str]:
+    by_text: dict[str, deque[Item]] = defaultdict(deque)
+    with access.database.read() as db:
+        for item in db.scalars(
+            select(Item).filter_by(study_id=access.study.id, document_id=document_id).order_by(Item.anchor)
+        ):
+            by_text[item.payload["sentence"]].append(item)
+    results: Counter[str] = Counter()
+    for first in range(0, len(sentences), ANSWERS_A_COMMIT):
+        with access.database.bulk() as db:
+            for sentence in sentences[first : first + ANSWERS_A_COMMIT]:
+                alike = by_text[sentence.text.replace("\0", " ")]
+                item = db.get_one(Item, alike.popleft().id) if alike else None
+                result = (
+                    "unmatched"
+                    if item is None
+                    else "judged"
+                    if item.judged
+                    else "imported"
+                    if sentence.clauses
+                    else "empty"
+                )
+                results[result] += 1
+                if item and result == "imported":
+                    changes = replace(Reading.of(shown_row(item)), clauses=sentence.clauses).columns()
+                    record(db, access, item.id, Answer(verdict="keep"), {"spans": as_json(sentence.clauses)}, changes)
+        on_progress()
+    return results

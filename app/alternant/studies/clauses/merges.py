@@ -1,0 +1,92 @@
+"""What a merge does to the items around it."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from alternant.alternations.rows import Row
+from alternant.corpus.document import Span
+from alternant.errors import InputError
+from alternant.studies.checking.plans import Placer
+from alternant.studies.clauses.readings import Reading
+from alternant.studies.documents import load_parts
+from alternant.studies.items import decided_row, item_of, shown_row
+from alternant.studies.tables import Entry, Item, Json, Judgement, Study
+
+MERGED = "merged"  # as `excluded_by`: another item's answer has taken this sentence in
+
+
+def standing(rows: Sequence[Row]) -> Iterator[Row]:
+    """One document's rows, in order, so that each word is in exactly one.
+
+    The widest merge goes first. A row inside it is dropped; one that reaches into it gives up that part.
+    """
+    own = [Span(*row["own"]) for row in rows]
+    extents = [Span(row["sentence_start"], row["sentence_start"] + len(row["sentence"])) for row in rows]
+    merges = [number for number in range(len(rows)) if extents[number] != own[number]]
+    owners: dict[int, int] = {}
+    result = list(rows)
+    for number in sorted(merges, key=lambda number: extents[number].start - extents[number].end):
+        if owners.setdefault(number, number) != number:
+            continue
+        first, last = number, number
+        lowest = bisect_left(own, (extents[number].start, 0))
+        while first > lowest and first - 1 not in owners:
+            first -= 1
+        while last + 1 < len(rows) and own[last + 1].end <= extents[number].end and last + 1 not in owners:
+            last += 1
+        owners |= dict.fromkeys(range(first, last + 1), number)
+        result[number] = rows[number] | Reading.of(rows[number]).within(Span(own[first].start, own[last].end)).columns()
+    return (row for number, row in enumerate(result) if owners.get(number, number) == number)
+
+
+def is_merge(decision: Json | None) -> bool:
+    return "sentence" in (decision or {}).get("set", ())
+
+
+def requeue_neighbours(db: Session, study: Study, item: Item) -> None:
+    """Nobody need check a sentence that is now part of another. If the merge is undone, it comes back."""
+    items = db.scalars(select(Item).where(Item.part_id == item.part_id).order_by(Item.anchor)).all()
+    left = {row["own"][0] for row in standing([decided_row(near) for near in items])}
+    changed = [near for near in items if (near.anchor in left) == (near.excluded_by == MERGED)]
+    for near in changed:
+        near.excluded_by = "" if near.anchor in left else MERGED
+        near.payload = near.payload | {"excluded_by": near.excluded_by}
+    Placer(db, study).move(changed)
+
+
+def neighbour(db: Session, study: Study, person_id: int, item_id: int, extent: Span, *, after: bool) -> Json:
+    """The sentence next to an extent, as it stands for this person, with the text between the two."""
+    item = item_of(db, study.id, item_id)
+    beyond = (Item.anchor >= extent.end, Item.anchor) if after else (Item.anchor < extent.start, Item.anchor.desc())
+    near = db.scalar(select(Item).where(Item.part_id == item.part_id, beyond[0]).order_by(beyond[1]).limit(1))
+    if near is None:
+        raise InputError(f"There is no sentence {'after' if after else 'before'} this one to merge it with.")
+    if near.speaker != item.speaker:
+        raise InputError("The words of two speakers cannot be one sentence.")
+    ((_, document),) = load_parts(db, [item.part_id])
+    reading = _as_it_stands(db, near, person_id)
+    if (reading.start < extent.end) if after else (reading.extent.end > extent.start):  # it has taken in ours
+        edge = near.payload["own"][0 if after else 1]
+        reading = reading.within(Span(edge, reading.extent.end) if after else Span(reading.start, edge))
+    between = Span(extent.end, reading.start) if after else Span(reading.extent.end, extent.start)
+    return reading.columns() | {
+        "between": document.text[between.start - document.offset : between.end - document.offset]
+    }
+
+
+def _as_it_stands(db: Session, item: Item, person_id: int) -> Reading:
+    """In an overlap, a person is shown only their own answer."""
+    if item.excluded_by == MERGED:
+        items = db.scalars(select(Item).where(Item.part_id == item.part_id).order_by(Item.anchor)).all()
+        by_anchor = {near.anchor: near for near in items}
+        holders = (
+            row for row in standing([decided_row(near) for near in items]) if row["sentence_start"] <= item.anchor
+        )
+        item = by_anchor[list(holders)[-1]["own"][0]]
+    if db.scalars(select(Entry.needed).filter_by(item_id=item.id, round_id=item.round_id)).one() <= 1:
+        return Reading.of(decided_row(item))
+    own = select(Judgement.changes).filter_by(item_id=item.id, round_id=item.round_id, person_id=person_id)
+    return Reading.of(shown_row(item) | (db.scalar(own.order_by(Judgement.sequence.desc()).limit(1)) or {"spans": []}))

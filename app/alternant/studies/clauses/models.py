@@ -1,0 +1,69 @@
+"""A study's retrained models. One is proposed, with its scores; it is used only once the owner adopts it."""
+
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter
+from sqlalchemy.orm import Session
+
+from alternant.clauses.annotator import Annotator
+from alternant.clauses.scores import Score
+from alternant.errors import InputError
+from alternant.studies.assets import delete_asset, load_asset, save_asset
+from alternant.studies.tables import Study
+from alternant.studies.work import detect_again
+
+PROPOSED, ADOPTED = "clause model: proposed", "clause model: adopted"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The model then in use and a retrained one, on sentences that neither had learned from."""
+
+    made: float
+    trained_on: int
+    held_out: int
+    old: dict[str, Score]
+    new: dict[str, Score]
+
+
+_TRIAL = TypeAdapter(Trial)
+
+
+def adopted_annotator(db: Session, study: Study) -> Annotator:
+    saved = load_asset(db, study.id, ADOPTED)
+    return Annotator.from_bytes(saved) if saved else Annotator.shipped()
+
+
+def trial_of(db: Session, study: Study, model: str) -> Trial | None:
+    saved = load_asset(db, study.id, f"{model}: trial")
+    return _TRIAL.validate_json(saved) if saved else None
+
+
+def propose(db: Session, study: Study, annotator: Annotator, trial: Trial) -> None:
+    _save(db, study, PROPOSED, annotator.to_bytes(), trial)
+
+
+def adopt(db: Session, study: Study, made: float) -> None:
+    """New suggestions go to the sentences that nobody has seen. `made` names the model that the owner looked at."""
+    trial, saved = trial_of(db, study, PROPOSED), load_asset(db, study.id, PROPOSED)
+    if trial is None or saved is None or trial.made != made:
+        raise InputError("That model is no longer on offer. Reload the page to see the latest.")
+    _save(db, study, ADOPTED, saved, trial)
+    discard(db, study, PROPOSED)
+    detect_again(db, study.id)
+
+
+def return_to_shipped(db: Session, study: Study) -> None:
+    discard(db, study, ADOPTED)
+    discard(db, study, PROPOSED)  # its scores were set against the adopted model
+    detect_again(db, study.id)
+
+
+def discard(db: Session, study: Study, model: str) -> None:
+    for name in (model, f"{model}: trial"):
+        delete_asset(db, study.id, name)
+
+
+def _save(db: Session, study: Study, model: str, weights: bytes, trial: Trial) -> None:
+    save_asset(db, study.id, model, weights)
+    save_asset(db, study.id, f"{model}: trial", _TRIAL.dump_json(trial))

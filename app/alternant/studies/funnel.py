@@ -1,0 +1,82 @@
+"""How many items each filter took, and what became of the rest."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from sqlalchemy import func, literal, select
+from sqlalchemy.orm import Session
+
+from alternant.studies.checking.outcomes import OUTCOMES
+from alternant.studies.items import UNDETECTED
+from alternant.studies.kinds import kind_of
+from alternant.studies.metadata import value_of
+from alternant.studies.selection import STAGES
+from alternant.studies.tables import Item, Study
+
+OUTCOME_LABELS = dict(zip(OUTCOMES, ("Kept", "Rejected", "Unsure", "Disputed", "Still open"), strict=True))
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    description: str
+    selection: dict[str, str]  # the fields of the `Selection` that gives its items
+    counts: Counter[str]  # by the value in the chosen column
+    sign: str = ""  # "−" or "+" on the way to the next total; none for a total
+
+
+def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
+    value = func.coalesce(value_of(db, study, by), "") if by else literal("")
+    fate = (Item.excluded_by, Item.doubted_by, Item.accepted, Item.restored, Item.outcome)
+    items = select(*fate, value.label("value")).where(Item.study_id == study.id).subquery()
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for excluded_by, doubted_by, accepted, restored, outcome, group, count in db.execute(
+        select(items, func.count()).group_by(*items.c)
+    ):
+        queued = restored or not excluded_by
+        stage = (
+            f"excluded {excluded_by}"
+            if excluded_by
+            else f"doubted {doubted_by}"
+            if doubted_by
+            else "accepted"
+            if accepted
+            else "unlikely"
+        )
+        steps = {
+            "all": True,
+            stage: True,
+            "queue": queued,
+            "restored": restored and excluded_by,
+            outcome: queued or outcome != "open",
+        }
+        for step in (step for step, applies in steps.items() if applies):
+            counts[step][group] += count
+    described = {found.name: found.description for found in kind_of(study).filters}
+    described[UNDETECTED] = "Added by a person, or found only by an earlier detection."
+
+    def filters(prefix: str) -> list[Step]:
+        names = dict.fromkeys([*described, *(step.removeprefix(prefix) for step in counts if step.startswith(prefix))])
+        return [
+            Step(name, described.get(name, ""), {"filter": name}, counts[prefix + name], "−")
+            for name in names
+            if prefix + name in counts
+        ]
+
+    def stage_step(name: str, sign: str = "") -> list[Step]:
+        return [Step(STAGES[name][0], "", {"stage": name}, counts[name], sign)] if counts[name] or not sign else []
+
+    return [
+        Step("Found", "", {}, counts["all"]),
+        *filters("excluded "),
+        *stage_step("restored", "+"),
+        *stage_step("queue"),
+        *filters("doubted "),
+        *stage_step("unlikely", "−"),
+        *stage_step("restored", "−"),
+        *stage_step("accepted"),
+        *(
+            Step(label, "", {"outcome": outcome} | ({"stage": "queue"} if outcome == "open" else {}), counts[outcome])
+            for outcome, label in OUTCOME_LABELS.items()
+        ),
+    ]

@@ -1,0 +1,148 @@
+"""The machine's finds as a study's items. Detecting again keeps every id, and what people were shown."""
+
+import hashlib
+from collections.abc import Sequence
+from itertools import chain
+
+from sqlalchemy import exists, insert, or_, select, update
+from sqlalchemy.orm import Session
+
+from alternant.alternations.rows import Row
+from alternant.corpus.document import Document, Span
+from alternant.errors import NotFoundError
+from alternant.studies.checking.plans import RANKS, Placer
+from alternant.studies.checking.rounds import main_round
+from alternant.studies.database import Database
+from alternant.studies.documents import surroundings
+from alternant.studies.kinds import kind_of
+from alternant.studies.kinds.kind import Kind
+from alternant.studies.study import mark_changed
+from alternant.studies.tables import Entry, Item, Json, Judgement, Lease, Part, Study
+
+# An item with this `excluded_by` is one that the machine does not propose: it was added, or found only earlier.
+UNDETECTED = "not_detected"
+ITEMS_A_COMMIT = 150  # each brings an entry, and several index rows
+
+Found = tuple[Part, Document, Row]
+
+
+def item_of(db: Session, study_id: int, item_id: int, *, lock: bool = False) -> Item:
+    item = db.get(Item, item_id, with_for_update={"key_share": True} if lock else None)
+    if item is None or item.study_id != study_id:
+        raise NotFoundError("This study has no such item.")
+    return item
+
+
+def shown_row(item: Item) -> Row:
+    """The machine's row as people see it."""
+    return item.shown or item.payload
+
+
+def decided_row(item: Item) -> Row:
+    """The row with all that people have decided."""
+    return shown_row(item) | (item.decision or {}).get("changes", {}) | (item.coded or {})
+
+
+def store_detection(
+    database: Database, study: Study, parts: Sequence[tuple[Part, Document]], rows: Sequence[Sequence[Row]]
+) -> None:
+    """Make these rows the machine's word on these parts. Safe to repeat."""
+    kind, part_ids = kind_of(study), [part.id for part, _ in parts]
+    found = {
+        (part.id, kind.anchor(row)): (part, document, row)
+        for (part, document), in_part in zip(parts, rows, strict=True)
+        for row in in_part
+    }
+    with database.read() as db:
+        earlier = db.execute(select(Item.part_id, Item.anchor, Item.payload).where(Item.part_id.in_(part_ids))).all()
+    documents = {part.id: (part, document) for part, document in parts}
+    for part_id, anchor, payload in earlier:
+        found.setdefault((part_id, anchor), (*documents[part_id], undetected(payload)))
+        if found[part_id, anchor][2] == payload:
+            del found[part_id, anchor]
+    changed = list(found.values())
+    for first in range(0, len(changed) or 1, ITEMS_A_COMMIT):
+        with database.bulk() as db:
+            store_items(db, study, changed[first : first + ITEMS_A_COMMIT])
+            if first + ITEMS_A_COMMIT >= len(changed):
+                db.execute(update(Part).where(Part.id.in_(part_ids)).values(detected=True))
+
+
+def undetected(row: Row) -> Row:
+    return row | {"accepted": False, "excluded_by": UNDETECTED, "doubted_by": "", "probability": 0.0}
+
+
+def store_items(db: Session, study: Study, found: Sequence[Found]) -> list[int]:
+    """Add the new items and bring the others up to date. Returns the ids of the new ones."""
+    mark_changed(db, study.id)  # first, as its row lock keeps two workers from adding the same item
+    study = db.get_one(Study, study.id, populate_existing=True)
+    kind, place, round_id = kind_of(study), Placer(db, study), main_round(db, study.id).id
+    met = or_(exists().where(Judgement.item_id == Item.id), exists().where(Lease.item_id == Item.id))
+    near = select(Item, met).where(
+        Item.part_id.in_({part.id for part, _, _ in found}), Item.anchor.in_({kind.anchor(row) for _, _, row in found})
+    )
+    present = {
+        (item.part_id, item.anchor): (item, seen)
+        for item, seen in db.execute(near.with_for_update(of=Item, key_share=True))
+    }
+    new, updated = [], []
+    for part, document, row in found:
+        anchor = kind.anchor(row)
+        if (part.id, anchor) in present:
+            item, seen = present[part.id, anchor]
+            shown = shown_row(item) if seen and kind.reading(shown_row(item)) != kind.reading(row) else row
+            item.shown, item.payload = (None if shown is row else shown), row
+            for name, value in chain(
+                _columns(document, row, shown).items(), group_columns(kind, decided_row(item)).items()
+            ):
+                setattr(item, name, value)
+            updated.append(item)
+        else:
+            identity = {"study_id": study.id, "document_id": part.document_id, "part_id": part.id, "anchor": anchor}
+            values = {"round_id": round_id, "shuffle": _shuffle(study, document, anchor), "payload": row}
+            new.append(identity | values | _columns(document, row, row) | group_columns(kind, row))
+    db.flush()
+    ids = list(db.scalars(insert(Item).returning(Item.id, sort_by_parameter_order=True), new)) if new else []
+    if ids:
+        entries = [
+            {"round_id": round_id, "item_id": id, **place(values["payload"], values["shuffle"], restored=False)}
+            for id, values in zip(ids, new, strict=True)
+        ]
+        db.execute(insert(Entry), entries)
+    place.move(updated)
+    return ids
+
+
+def restore(db: Session, study: Study, item_ids: Sequence[int]) -> int:
+    """Put excluded items into the queue. Returns how many were excluded."""
+    excluded = select(Item).where(
+        Item.study_id == study.id, Item.id.in_(item_ids), Item.excluded_by != "", ~Item.restored
+    )
+    mark_changed(db, study.id)
+    items = db.scalars(excluded.with_for_update(key_share=True)).all()
+    for item in items:
+        item.restored = True
+    Placer(db, study).move(items)
+    return len(items)
+
+
+def group_columns(kind: Kind, row: Row) -> Json:
+    return {field: row[kind.groups[field]] if field in kind.groups else "" for field in ("lemma", "variant")}
+
+
+def _columns(document: Document, row: Row, shown: Row) -> Json:
+    start = shown["sentence_start"] - document.offset
+    return {name: row[name] for name in ("speaker", "probability", "accepted", "excluded_by", "doubted_by")} | {
+        "search": searchable(shown["sentence"]),
+        "context": surroundings(document, Span(start, start + len(shown["sentence"]))),
+    }
+
+
+def searchable(text: str) -> str:
+    return " ".join(text.casefold().replace("’", "'").split())
+
+
+def _shuffle(study: Study, document: Document, anchor: int) -> int:
+    """It depends on the item alone, so items that arrive later fall in between the others."""
+    digest = hashlib.blake2b(f"{study.seed} {anchor} {document.name}".encode(), digest_size=8).digest()
+    return int.from_bytes(digest) % RANKS

@@ -1,0 +1,205 @@
+"""A study of an alternation: its items are candidates."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from functools import lru_cache
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+import orjson
+from pydantic import TypeAdapter
+from sqlalchemy.orm import Session
+
+from alternant.alternations import alternation_named, built_in
+from alternant.alternations.candidate import Candidate
+from alternant.alternations.declaration import Alternation, Detector, Feature, Filter, Reason, Settings
+from alternant.alternations.rows import Persistence, Row, candidate_rows, codebook, is_likely, row_span
+from alternant.corpus.document import Document, Span
+from alternant.errors import InputError, NotFoundError
+from alternant.studies.database import Database
+from alternant.studies.documents import TOKEN
+from alternant.studies.kinds import kind_of
+from alternant.studies.kinds.kind import MACHINE_VERDICT, Kind, Subject
+from alternant.studies.study import change_settings
+from alternant.studies.tables import Json, Study
+
+SPAN_LIMIT = 2_000  # code points between the anchor and the far edge of a role
+LIST_LIMIT = 10_000
+_SETTINGS = TypeAdapter(Settings)
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+class AlternationStudy(Kind):
+    @staticmethod
+    def subjects() -> Mapping[str, Subject]:
+        return {name: Subject(found.title, found.guidelines) for name, found in built_in().items()}
+
+    @property
+    def alternation(self) -> Alternation:
+        return alternation_named(self.study.subject)
+
+    @property
+    def settings(self) -> Settings:
+        return _SETTINGS.validate_python(self.study.settings)
+
+    @property
+    def features(self) -> Sequence[Feature]:
+        return self.alternation.features
+
+    @property
+    def filters(self) -> Sequence[Filter]:
+        return self.alternation.filters
+
+    @property
+    def reasons(self) -> Sequence[Reason]:
+        return self.alternation.reasons
+
+    @property
+    def groups(self) -> Mapping[str, str]:
+        return {"variant": "construction", "lemma": self.alternation.anchor}
+
+    @property
+    def phrases(self) -> Sequence[str]:
+        return self.alternation.roles
+
+    def configure(self, db: Session, method: str, word_lists: Mapping[str, Sequence[str]], disabled: Set[str]) -> None:
+        """These settings apply to what is detected from now on."""
+        alternation, wanted = self.alternation, Settings(method, word_lists)
+        if unknown := (word_lists.keys() - {found.name for found in alternation.word_lists}) | (
+            disabled - {found.name for found in self.filters}
+        ):
+            raise InputError(f"This alternation has no word list or filter called “{min(unknown)}”.")
+        lists = {name: alternation.words(name, wanted) for name in word_lists}
+        if any(len(words) > LIST_LIMIT for words in lists.values()):
+            raise InputError(f"A word list can have at most {LIST_LIMIT:,} entries.")
+        change_settings(
+            db, self.study.id, method=alternation.method(wanted), word_lists=lists, disabled_filters=sorted(disabled)
+        )
+
+    def detector(self, database: Database) -> Detector:
+        return _detector(self.study.subject, orjson.dumps(self.study.settings))
+
+    def find(self, database: Database, documents: Sequence[Document]) -> list[list[Row]]:
+        found = self.detector(database).detect(documents)
+        return [self._rows(document, candidates) for document, candidates in zip(documents, found, strict=True)]
+
+    def anchor(self, row: Row) -> int:
+        return row_span(row, self.alternation.anchor).start
+
+    def reading(self, row: Row) -> Json:
+        return {"construction": row["construction"]} | {
+            role: list(row_span(row, role)) for role in self.alternation.roles
+        }
+
+    def correct(self, database: Database, document: Document, row: Row, corrections: Json) -> tuple[Json, Row]:
+        before = self.reading(row)
+        described = self.describe(database, document, row_span(row, self.alternation.anchor), before | corrections, row)
+        differing = {name: value for name, value in self.reading(described).items() if value != before[name]}
+        changes = {name: value for name, value in described.items() if name not in MACHINE_VERDICT}
+        return differing, changes if differing else {}
+
+    def describe(
+        self, database: Database, document: Document, anchor: Span, reading: Json, row: Row | None = None
+    ) -> Row:
+        """The row for a reading that a person gives, with its features."""
+        alternation = self.alternation
+        if unknown := reading.keys() - {"construction", *alternation.roles}:
+            raise InputError(
+                f"“{min(unknown)}” cannot be corrected. "
+                f"Choose from: construction, {', '.join(alternation.roles)}, features."
+            )
+        if reading.get("construction") not in list(alternation.variants):
+            raise InputError(f"The construction must be one of: {', '.join(alternation.variants)}.")
+        spans = {alternation.anchor: _within(document, alternation.anchor, list(anchor), anchor)}
+        spans |= {role: _within(document, role, reading.get(role), anchor) for role in alternation.roles}
+        for (name, first), (other, second) in pairwise(sorted(spans.items(), key=lambda named: named[1])):
+            if first.end > second.start:
+                raise InputError(f"The {name} and the {other} overlap. A word can belong to only one of them.")
+        extent = Span(min(spans.values()).start, max(spans.values()).end)
+        word = spans.pop(alternation.anchor)
+        lemma = row[alternation.anchor] if row else ""
+        candidate = Candidate(word, lemma, reading["construction"], spans, extent, probability=0)
+        return self._rows(document, [self.detector(database).describe(document, candidate)])[0]
+
+    def codebook(self) -> dict[str, str]:
+        return codebook(self.alternation)
+
+    def card(self, row: Row, context: Json, *, shared: bool) -> dict[str, Any]:
+        alternation = self.alternation
+        spans = [row_span(row, name, row["sentence_start"]) for name in (alternation.anchor, *alternation.roles)]
+        return {
+            "words": self.runs(row, context["after"]),
+            "reading": self.reading(row),
+            "gist": row["sentence"][min(spans).start : max(spans).end][:80],
+            "layout": {
+                "roles": alternation.roles,
+                "variants": dict(alternation.variants),
+                "anchor": row_span(row, alternation.anchor),
+            },
+        }
+
+    def runs(self, row: Row, after: str = "") -> list[tuple[str, list[Token]]]:
+        """The sentence and the text after it, in stretches that each play one part: a role, the anchor, or none."""
+        text, offset = row["sentence"] + after, row["sentence_start"]
+        spans = {role: row_span(row, role, offset) for role in self.alternation.roles}
+        spans |= {
+            "anchor": row_span(row, self.alternation.anchor, offset),
+            "after": Span(len(row["sentence"]), len(text)),
+        }
+        cuts = {token.start() for token in TOKEN.finditer(text)} | {edge for span in spans.values() for edge in span}
+        tokens = (Token(text[start:end], offset + start, offset + end) for start, end in pairwise(sorted(cuts)))
+
+        def part(token: Token) -> str:
+            return next((name for name, (start, end) in spans.items() if start <= token.start - offset < end), "")
+
+        return [(name, list(run)) for name, run in groupby(tokens, part)]
+
+    def in_sequence(self, rows: Iterable[Row]) -> Iterator[Row]:
+        persistence = Persistence(self.alternation)
+        primes = {reason.name for reason in self.reasons if reason.instance}
+        for row in rows:
+            is_instance = is_likely(row)
+            if row["decided_by"] != "machine" and row["outcome"] in ("keep", "reject"):
+                # Rejecting what a filter had excluded, with no other reason, agrees with that filter.
+                still_instance = row["reason"] in primes if row["reason"] else is_instance and bool(row["excluded_by"])
+                is_instance = row["outcome"] == "keep" or still_instance
+            row |= persistence.columns(row, is_instance=is_instance)
+            yield row
+
+    def _rows(self, document: Document, candidates: Sequence[Candidate]) -> list[Row]:
+        return [
+            row | {"why": {name: value.why for name, value in candidate.features.items()}}
+            for row, candidate in zip(candidate_rows(self.alternation, document, candidates), candidates, strict=True)
+        ]
+
+
+def alternation_study(study: Study) -> AlternationStudy:
+    kind = kind_of(study)
+    if not isinstance(kind, AlternationStudy):
+        raise NotFoundError("This is only for a study of an alternation.")
+    return kind
+
+
+def _within(document: Document, name: str, edges: Any, anchor: Span) -> Span:
+    """A span as a person gave it, counted from the start of the part and without spaces at its edges."""
+    if not (isinstance(edges, list) and len(edges) == 2 and all(type(edge) is int for edge in edges)):
+        raise InputError(f"Give the {name} as its start and end in the document, such as [120, 134].")
+    start, end = (edge - document.offset for edge in edges)
+    if not 0 <= start < end <= len(document.text) or max(abs(edge - anchor.start) for edge in edges) > SPAN_LIMIT:
+        raise InputError(f"The {name} must lie in the document, within {SPAN_LIMIT:,} characters of the marked word.")
+    words = document.text[start:end]
+    if not words.strip():
+        raise InputError(f"The {name} has no words.")
+    return Span(end - len(words.lstrip()), start + len(words.rstrip()))
+
+
+@lru_cache(maxsize=4)
+def _detector(name: str, settings: bytes) -> Detector:
+    return alternation_named(name).detector(_SETTINGS.validate_json(settings))
+
+
+KIND = AlternationStudy

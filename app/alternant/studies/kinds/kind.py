@@ -1,0 +1,97 @@
+"""What a kind of study supplies."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from alternant.alternations.declaration import Feature, Filter, Reason
+from alternant.alternations.rows import Row
+from alternant.corpus.document import Document
+from alternant.studies.database import Database
+from alternant.studies.tables import Json, Study
+
+MACHINE_VERDICT = ("accepted", "probability", "excluded_by", "doubted_by")  # columns that no correction changes
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Something that a new study can be about."""
+
+    title: str
+    guidelines: str
+
+
+@dataclass(frozen=True)
+class Kind(ABC):
+    """An item's payload is a flat row. Every kind's has `document`, `speaker`, `sentence`, `sentence_start`,
+    `probability`, `accepted`, `excluded_by` and `doubted_by`. Its offsets count from the start of the whole text.
+
+    A kind also has templates/cards/KIND.html and KIND_line.html, and an editor, static/checking/editors/KIND.js.
+    """
+
+    study: Study
+
+    @staticmethod
+    @abstractmethod
+    def subjects() -> Mapping[str, Subject]: ...
+
+    @abstractmethod
+    def find(self, database: Database, documents: Sequence[Document]) -> list[list[Row]]:
+        """The payloads of each document's items."""
+
+    @abstractmethod
+    def anchor(self, row: Row) -> int:
+        """The offset that identifies the item in its document."""
+
+    @abstractmethod
+    def reading(self, row: Row) -> Json:
+        """What a person vouches for by keeping the item. Detecting again never changes it under them."""
+
+    @abstractmethod
+    def correct(self, database: Database, document: Document, row: Row, corrections: Json) -> tuple[Json, Row]:
+        """The corrections in a form where equal answers compare equal, and the columns that change with them.
+
+        Raises InputError if they do not fit the item.
+        """
+
+    @abstractmethod
+    def codebook(self) -> dict[str, str]:
+        """The definition of each exported column."""
+
+    @abstractmethod
+    def card(self, row: Row, context: Json, *, shared: bool) -> dict[str, Any]:
+        """The variables of the card's template, with the `reading` that its editor starts from.
+
+        An item is `shared` if several people judge it.
+        """
+
+    @property
+    def title(self) -> str:
+        return self.subjects()[self.study.subject].title
+
+    @property
+    def features(self) -> Sequence[Feature]:
+        return ()
+
+    @property
+    def filters(self) -> Sequence[Filter]:
+        return ()
+
+    @property
+    def reasons(self) -> Sequence[Reason]:
+        return ()
+
+    @property
+    def groups(self) -> Mapping[str, str]:
+        """The columns that fill an item's `lemma` and `variant`, by those names, where the kind has any."""
+        return {}
+
+    @property
+    def phrases(self) -> Sequence[str]:
+        """The columns of words that the concordance can sort by."""
+        return ("sentence",)
+
+    def in_sequence(self, rows: Iterable[Row]) -> Iterator[Row]:
+        """Add the columns that depend on earlier rows. All of a study's rows come, in text order."""
+        return iter(rows)

@@ -1,0 +1,147 @@
+"""Metadata on a study's texts and speakers, as columns."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import orjson
+from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy.orm import Session
+
+from alternant.alternations.rows import Row, metadata_columns
+from alternant.corpus import Metadata
+from alternant.errors import InputError
+from alternant.studies.assets import load_asset, save_asset
+from alternant.studies.database import BULK_ROWS, Database, upsert
+from alternant.studies.kinds import kind_of
+from alternant.studies.tables import Detail, Item, StoredDocument, Study
+
+Facts = dict[str, str]
+TABLES = "metadata"
+JUDGED_COLUMNS = {
+    "id": "The item's id in this study. It never changes.",
+    "outcome": "keep, reject or unsure, as people decided; disputed where they differ; open until all have answered.",
+    "decided_by": "Who decided: the adjudicator, or the checkers; “machine” where the set takes the machine's word.",
+    "reason": "Why it was rejected, where a reason was given.",
+    "note": "The notes of those who decided.",
+    "set_by_people": "The columns whose value a person set. All other values are the machine's, also in a kept row.",
+}
+
+
+def store_details(db: Session, study_id: int, texts: Mapping[str, Facts], speakers: Mapping[str, Facts]) -> None:
+    cells = [
+        {"study_id": study_id, "of_speaker": of_speaker, "subject": subject, "name": name, "value": value}
+        for of_speaker, described in ((False, texts), (True, speakers))
+        for subject, facts in described.items()
+        for name, value in facts.items()
+    ]
+    if cells:
+        new = upsert(db, Detail)
+        db.execute(
+            new.on_conflict_do_update(index_elements=Detail.__table__.primary_key, set_={"value": new.excluded.value}),
+            cells,
+        )
+
+
+def add_tables(database: Database, study_id: int, tables: Metadata) -> tuple[Metadata, int]:
+    """Apply uploaded tables to the documents already there. Returns all tables so far, and how many documents fit."""
+    with database.read() as db:
+        merged = Metadata(**orjson.loads(load_asset(db, study_id, TABLES) or "{}")) | tables
+        if not (tables.texts or tables.speakers):
+            return merged, 0
+        documents = db.execute(select(StoredDocument.name, StoredDocument.speakers).filter_by(study_id=study_id)).all()
+    with database.write() as db:
+        save_asset(db, study_id, TABLES, orjson.dumps({"texts": merged.texts, "speakers": merged.speakers}))
+    fitting, step = 0, BULK_ROWS // 10
+    for first in range(0, len(documents), step):
+        batch = documents[first : first + step]
+        texts = {name: tables.of_text(name) for name, _ in batch}
+        speakers = {speaker: tables.of_speaker(speaker) for _, in_text in batch for speaker in in_text}
+        fitting += sum(bool(texts[name] or any(map(speakers.get, in_text))) for name, in_text in batch)
+        with database.bulk() as db:
+            store_details(db, study_id, texts, speakers)
+    return merged, fitting
+
+
+@dataclass(frozen=True)
+class Details:
+    """All of a study's metadata, by the names that its columns have in an export."""
+
+    columns: dict[str, str]  # with definitions
+    texts: Mapping[str, Row]
+    speakers: Mapping[str, Row]
+
+    def of(self, document: str, speaker: str) -> Row:
+        return self.texts.get(document, {}) | self.speakers.get(speaker, {})
+
+
+def metadata_names(db: Session, study: Study) -> dict[str, tuple[bool, str]]:
+    """Each column's name in an export, with whether it describes speakers, and its name in the store."""
+    reserved = kind_of(study).codebook() | JUDGED_COLUMNS
+    stored = select(Detail.of_speaker, Detail.name).filter_by(study_id=study.id).distinct()
+    return {
+        column: (of_speaker, name)
+        for of_speaker, name in sorted(map(tuple, db.execute(stored)))
+        for column in metadata_columns(reserved, *(({}, {name: ""}) if of_speaker else ({name: ""}, {})))
+    }
+
+
+def load_details(db: Session, study: Study) -> Details:
+    columns = {stored: column for column, stored in metadata_names(db, study).items()}
+    subjects: dict[bool, dict[str, Row]] = {False: defaultdict(dict), True: defaultdict(dict)}
+    cells = select(Detail.of_speaker, Detail.name, Detail.subject, Detail.value).filter_by(study_id=study.id)
+    for of_speaker, name, subject, value in db.execute(cells):
+        if column := columns.get((of_speaker, name)):
+            subjects[of_speaker][subject][column] = value
+    definitions = {
+        column: f"From the corpus or its metadata tables: the {'speaker' if of_speaker else 'text'}'s {name}."
+        for (of_speaker, name), column in columns.items()
+    }
+    return Details(definitions, subjects[False], subjects[True])
+
+
+def grouping_columns(db: Session, study: Study) -> list[str]:
+    """The columns that items can be counted, selected or stratified by."""
+    return [*kind_of(study).groups.values(), *metadata_names(db, study)]
+
+
+def value_of(db: Session, study: Study, column: str) -> ColumnElement[str]:
+    """An SQL expression for an item's value in one of the grouping columns; NULL where it has none."""
+    own = {name: getattr(Item, field) for field, name in kind_of(study).groups.items()}
+    if column in own:
+        return own[column]  # type: ignore[no-any-return]
+    cells, of_speaker = _cells(db, study, column, Detail.value)
+    if of_speaker:
+        return cells.where(Detail.subject == Item.speaker).correlate(Item).scalar_subquery()
+    name = select(StoredDocument.name).where(StoredDocument.id == Item.document_id).correlate(Item).scalar_subquery()
+    return cells.where(Detail.subject == name).scalar_subquery()
+
+
+def has_value(db: Session, study: Study, column: str, value: str) -> ColumnElement[bool]:
+    """As `value_of(...) == value`, but quicker on many items. The empty value stands for none."""
+    if column in kind_of(study).groups.values():
+        return value_of(db, study, column) == value
+    cells, of_speaker = _cells(db, study, column, Detail.subject)
+    subjects = cells.where(Detail.value == value) if value else cells
+    documents = select(StoredDocument.id).filter_by(study_id=study.id).where(StoredDocument.name.in_(subjects))
+    described = Item.speaker.in_(subjects) if of_speaker else Item.document_id.in_(documents)
+    return described if value else ~described
+
+
+def column_values(db: Session, study: Study, column: str, limit: int = 500) -> list[str]:
+    """The first values of a metadata column, to offer as choices."""
+    if column in kind_of(study).groups.values():
+        return []
+    return list(db.scalars(_cells(db, study, column, Detail.value)[0].distinct().order_by(Detail.value).limit(limit)))
+
+
+def _cells(db: Session, study: Study, column: str, wanted: ColumnElement[str]) -> tuple[Select[str], bool]:
+    names = metadata_names(db, study)
+    if column not in names:
+        raise InputError(
+            f"There is no column “{column}” to group by. Choose from: {', '.join(grouping_columns(db, study))}."
+        )
+    of_speaker, name = names[column]
+    return select(wanted).where(
+        Detail.study_id == study.id, Detail.of_speaker == of_speaker, Detail.name == name
+    ), of_speaker

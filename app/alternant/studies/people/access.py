@@ -1,0 +1,72 @@
+"""A person's standing in a study."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import bindparam, func, select, update
+from sqlalchemy.orm import Session
+
+from alternant.errors import ForbiddenError, NotFoundError
+from alternant.studies.database import Database
+from alternant.studies.tables import Item, Member, Person, Study
+
+
+class Role(StrEnum):
+    """Each may do all that the ones before it may."""
+
+    CHECKER = "checker"
+    ADJUDICATOR = "adjudicator"
+    OWNER = "owner"
+
+
+@dataclass(frozen=True)
+class Access:
+    database: Database
+    study: Study
+    person: Person
+    role: Role
+    seen_until: int
+
+    def may(self, role: str) -> bool:
+        ranks = list(Role)
+        return ranks.index(self.role) >= ranks.index(Role(role))
+
+    def require(self, role: Role) -> None:
+        if not self.may(role):
+            raise ForbiddenError(f"This is for the study's {role}, and you are its {self.role}.")
+
+
+_MINE = select(Study, Member.role, Member.seen_until).join(Member)
+_MINE = _MINE.where(Member.person_id == bindparam("person"), ~Member.removed)
+_BY_STUDY = _MINE.where(Study.id == bindparam("id"))
+_BY_ITEM = _MINE.where(Study.id == select(Item.study_id).where(Item.id == bindparam("id")).scalar_subquery())
+
+
+def access_to(database: Database, db: Session, person: Person, id: int, *, by_item: bool = False) -> Access:
+    """To an outsider, a study and its items are the same as ones that do not exist."""
+    found = db.execute(_BY_ITEM if by_item else _BY_STUDY, {"person": person.id, "id": id}).first()
+    if found is None:
+        raise NotFoundError(f"There is no such {'item in your studies' if by_item else 'study among yours'}.")
+    return Access(database, found[0], person, Role(found.role), found.seen_until)
+
+
+def studies_of(db: Session, person: Person) -> list[tuple[Study, Role]]:
+    return [
+        (study, Role(role)) for study, role, _ in db.execute(_MINE.order_by(Study.id.desc()), {"person": person.id})
+    ]
+
+
+def may_create_studies(db: Session, person: Person) -> bool:
+    return person.runs_site or any(role == Role.OWNER for _, role in studies_of(db, person))
+
+
+def note_answers_seen(access: Access, last_judgement: int) -> None:
+    """From now on, their answers are not blind on any item that someone else has answered so far."""
+    if last_judgement > access.seen_until:
+        with access.database.write() as db:
+            member = update(Member).filter_by(study_id=access.study.id, person_id=access.person.id)
+            db.execute(member.where(Member.seen_until < last_judgement).values(seen_until=last_judgement))
+
+
+def team_size(db: Session, study_id: int) -> int:
+    return db.scalars(select(func.count()).where(Member.study_id == study_id, ~Member.removed)).one()

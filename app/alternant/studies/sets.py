@@ -1,0 +1,80 @@
+"""A study's data as rows: what exports, snapshots and reports read."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from sqlalchemy import ColumnElement, func, select, true
+from sqlalchemy.orm import Session
+
+from alternant.alternations.rows import Row
+from alternant.studies.checking.outcomes import names_of
+from alternant.studies.checking.rounds import features_of
+from alternant.studies.items import decided_row
+from alternant.studies.kinds import kind_of
+from alternant.studies.kinds.kind import MACHINE_VERDICT
+from alternant.studies.metadata import JUDGED_COLUMNS, load_details
+from alternant.studies.tables import Item, Study
+
+SetName = Literal["checked", "assisted", "auto", "everything"]
+SETS: dict[SetName, str] = {
+    "checked": "What people kept, with their corrections.",
+    "assisted": "What people kept, and what the machine accepts among the items that nobody has judged.",
+    "auto": "What the machine accepts, with the machine's values alone.",
+    "everything": "Every item, also the excluded, rejected and disputed ones, with people's corrections.",
+}
+_MEMBERS: dict[SetName, ColumnElement[bool]] = {
+    "checked": Item.outcome == "keep",
+    "assisted": (Item.outcome == "keep") | (~Item.judged & Item.accepted),
+    "auto": Item.accepted.expression,
+    "everything": true(),
+}
+_FIELDS = (Item.id, Item.payload, Item.shown, Item.decision, Item.coded, Item.outcome, Item.judged)
+
+
+def set_codebook(db: Session, study: Study) -> dict[str, str]:
+    """Every column of a set, with its definition."""
+    machine = {"id": ""} | kind_of(study).codebook()
+    own = {name: feature.definition for name, feature in features_of(study).items() if name not in machine}
+    metadata = {name: text for name, text in load_details(db, study).columns.items() if name not in machine}
+    return machine | own | metadata | JUDGED_COLUMNS
+
+
+def set_sizes(db: Session, study: Study) -> dict[SetName, int]:
+    counts = select(*(func.count().filter(member) for member in _MEMBERS.values())).where(Item.study_id == study.id)
+    return dict(zip(_MEMBERS, db.execute(counts).one(), strict=True))
+
+
+def set_rows(db: Session, study: Study, name: SetName) -> Iterator[Row]:
+    """The set's rows in text order, streamed. A row may have further keys, and lacks those with no value."""
+    # Rows outside the set are read too: any instance can be the one before the next.
+    return (row for row in kind_of(study).in_sequence(_all_rows(db, study, name)) if row["in_set"])
+
+
+def _all_rows(db: Session, study: Study, name: SetName) -> Iterator[Row]:
+    details, names = load_details(db, study), names_of(db, study.id)
+    items = (
+        select(*_FIELDS, _MEMBERS[name].label("in_set"))
+        .where(Item.study_id == study.id)
+        .order_by(Item.document_id, Item.anchor)
+    )
+    for item in db.execute(items.execution_options(yield_per=500)):
+        by_machine = name == "auto" or (name == "assisted" and not item.judged)
+        decision = {} if by_machine else item.decision or {}
+        values = item.payload if name == "auto" else decided_row(item)  # type: ignore[arg-type]
+        set_by_people = [] if name == "auto" else [*decision.get("set", ()), *(item.coded or ())]
+        yield (
+            details.of(values["document"], values["speaker"])
+            | values
+            | {
+                **{column: item.payload[column] for column in MACHINE_VERDICT},
+                "id": item.id,
+                "outcome": item.outcome,
+                "decided_by": "machine"
+                if by_machine
+                else "; ".join(names[person] for person in decision.get("by", ())),
+                "reason": decision.get("reason", ""),
+                "note": decision.get("note", ""),
+                "set_by_people": "; ".join(dict.fromkeys(set_by_people)),
+                "in_set": item.in_set,
+            }
+        )

@@ -1,0 +1,70 @@
+"""Making, changing and deleting a study."""
+
+from typing import Any
+
+from sqlalchemy import delete, func, select, update
+from sqlalchemy.orm import Session
+
+from alternant.errors import ForbiddenError, InputError
+from alternant.studies.kinds import kinds
+from alternant.studies.kinds.kind import Subject
+from alternant.studies.people.access import Role, may_create_studies
+from alternant.studies.tables import Judgement, Member, Person, Round, Study
+
+NAME_LIMIT = 200
+
+
+def subjects() -> dict[str, tuple[str, Subject]]:
+    """Everything that a study can be about, with its kind."""
+    return {name: (kind, subject) for kind, type_ in kinds().items() for name, subject in type_.subjects().items()}
+
+
+def clean_name(name: str, of: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= NAME_LIMIT:
+        raise InputError(f"Give the {of} a name of at most {NAME_LIMIT} characters.")
+    return name
+
+
+def create_study(db: Session, owner: Person, name: str, subject: str) -> Study:
+    if not may_create_studies(db, owner):
+        raise ForbiddenError("Only the owner of the site or of a study can start a new one.")
+    if subject not in subjects():
+        raise InputError(f"A study cannot be about “{subject}”. Choose from: {', '.join(subjects())}.")
+    kind, about = subjects()[subject]
+    study = Study(name=clean_name(name, "study"), kind=kind, subject=subject, guidelines=about.guidelines)
+    db.add(study)
+    db.flush()
+    db.add(Member(study_id=study.id, person_id=owner.id, role=Role.OWNER))
+    db.add(Round(study_id=study.id, kind="main", name="Checking"))
+    return study
+
+
+def change_study(db: Session, study_id: int, **values: Any) -> None:
+    db.execute(update(Study).where(Study.id == study_id).values(changes=Study.changes + 1, **values))
+
+
+def change_settings(db: Session, study_id: int, **settings: Any) -> None:
+    """Set some of the kind's settings and keep the others."""
+    kept = db.scalars(select(Study.settings).where(Study.id == study_id).with_for_update(key_share=True)).one()
+    change_study(db, study_id, settings=kept | settings)
+
+
+def mark_changed(db: Session, study_id: int) -> None:
+    change_study(db, study_id)
+
+
+def last_judgement(db: Session, study_id: int) -> int:
+    in_round = select(func.max(Judgement.id)).where(Judgement.round_id == Round.id).scalar_subquery()
+    return db.scalar(select(func.max(in_round)).select_from(Round).where(Round.study_id == study_id)) or 0
+
+
+def revision(db: Session, study_id: int) -> tuple[int, int]:
+    """Differs whenever anything that a report reads has changed."""
+    return db.scalars(select(Study.changes).where(Study.id == study_id)).one(), last_judgement(db, study_id)
+
+
+def delete_study(db: Session, study: Study, typed_name: str) -> None:
+    if " ".join(typed_name.split()) != study.name:
+        raise InputError(f"Nothing was deleted. To delete this study, type its name: {study.name}")
+    db.execute(delete(Study).where(Study.id == study.id))
