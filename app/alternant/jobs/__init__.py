@@ -1,0 +1,1 @@
+"""Long work, as durable workflows in worker processes."""

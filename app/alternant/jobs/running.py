@@ -1,0 +1,100 @@
+"""Running one job's task, and recording how it went."""
+
+import logging
+import time
+from collections.abc import Sequence
+from importlib import import_module
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
+
+from alternant.errors import AlternantError
+from alternant.studies.database import Database
+from alternant.studies.tables import Job, Json, Study, Upload
+from alternant.studies.work import ACTIVE, State
+
+MESSAGE_LIMIT = 200
+log = logging.getLogger(__name__)
+
+
+class CancelledError(Exception):
+    """The job was cancelled, or its study deleted."""
+
+
+class Work:
+    """What a task is given."""
+
+    def __init__(self, database: Database, study: Study, job: Job) -> None:
+        self.database, self.study, self.job = database, study, job
+        self._reported = 0.0
+        self.messages: list[str] = []
+        self._untold = 0
+
+    def tell(self, message: str) -> None:
+        """Something that the user should read. It appears with the next report of progress."""
+        if len(self.messages) < MESSAGE_LIMIT:
+            self.messages.append(message)
+        else:
+            self._untold += 1
+            self.messages[MESSAGE_LIMIT:] = [f"And {self._untold:,} more."]
+
+    def progress(self, done: int, total: int) -> None:
+        """Call it often: it writes at most twice a second, and is where a cancelled job stops."""
+        if time.monotonic() - self._reported > 0.5:
+            with self.database.write() as db:
+                self._update(db, done=done, total=total, messages=self.messages)
+            self._reported = time.monotonic()
+
+    def spawn(self, db: Session, task: str, words: int, priority: int, **arguments: object) -> None:
+        """Add a child job, which stands for that many words in this job's progress."""
+        self._update(db, messages=self.messages)
+        family = {"study_id": self.study.id, "parent_id": self.job.id}
+        db.add(Job(task=task, state=State.WAITING, total=words, priority=priority, arguments=arguments, **family))
+
+    def _update(self, db: Session, **values: object) -> None:
+        if not db.scalar(
+            update(Job).where(Job.id == self.job.id, Job.state.in_(ACTIVE)).values(values).returning(Job.id)
+        ):
+            raise CancelledError
+
+
+def run_job(database: Database, job_id: int) -> None:
+    """Raises only if the database fails, in which case the job is still to be done."""
+    with database.read() as db:
+        found = db.execute(select(Study, Job).join(Job).where(Job.id == job_id, Job.state.in_(ACTIVE))).first()
+    if found is None:
+        return
+    work = Work(database, *found)
+    try:
+        _finish(work, State.DONE, result=import_module(f"alternant.jobs.tasks.{work.job.task}").run(work))
+    except CancelledError:
+        pass
+    except (AlternantError, OSError) as error:
+        _finish(work, State.FAILED, [str(error)])
+    except OperationalError:
+        raise
+    except Exception as error:
+        log.exception("Job %s failed", job_id)
+        _finish(
+            work,
+            State.FAILED,
+            [f"Alternant itself failed here ({type(error).__name__}). The server's log has the details."],
+        )
+
+
+def run_waiting_jobs(database: Database) -> None:
+    """Do every job in this process, for a script that runs no worker."""
+    while True:
+        with database.read() as db:
+            job_id = db.scalar(select(Job.id).where(Job.state == State.WAITING).order_by(Job.id).limit(1))
+        if job_id is None:
+            return
+        run_job(database, job_id)
+
+
+def _finish(work: Work, state: State, errors: Sequence[str] = (), result: Json | None = None) -> None:
+    with work.database.write() as db:
+        active = update(Job).where(Job.id == work.job.id, Job.state.in_(ACTIVE))
+        db.execute(active.values(state=state, messages=[*errors, *work.messages], result=result))
+        db.execute(delete(Upload).where(Upload.job_id == work.job.id))

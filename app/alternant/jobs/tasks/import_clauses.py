@@ -1,0 +1,36 @@
+"""Read uploaded JSON Lines and WebAnno TSV files into a study of clauses."""
+
+from collections import Counter, defaultdict
+from contextlib import ExitStack
+from functools import partial
+
+from alternant.clauses.exchange import read_annotated
+from alternant.clauses.spans import Sentence
+from alternant.corpus.files import Problem, list_files
+from alternant.errors import InputError
+from alternant.jobs.running import Work
+from alternant.studies.clauses.importing import RESULTS, import_document
+from alternant.studies.people.access import access_to
+from alternant.studies.tables import Person
+from alternant.studies.uploads import uploaded_folder
+
+
+def run(work: Work) -> None:
+    # Every file is read first, so that a fault in one leaves the study as it was.
+    documents: dict[str, list[Sentence]] = defaultdict(list)
+    with uploaded_folder(work.database, work.job.id) as folder, ExitStack() as archives:
+        for file in list_files([folder], archives):
+            if isinstance(file, Problem):
+                raise InputError(str(file))
+            for sentence in read_annotated(file.name, archives.enter_context(file.open())):
+                documents[sentence.document].append(sentence)
+    with work.database.read() as db:
+        access = access_to(work.database, db, db.get_one(Person, work.job.arguments["person"]), work.study.id)
+    results: Counter[str] = Counter()
+    for number, (name, sentences) in enumerate(documents.items()):
+        on_progress = partial(work.progress, results.total(), sum(map(len, documents.values())))
+        results += import_document(access, f"{work.job.key}-{number}", name, sentences, on_progress)
+    if not results:
+        raise InputError("These files hold no sentences.")
+    for result, number in results.items():
+        work.tell(f"{number:,} of {results.total():,} sentences {RESULTS[result]}.")

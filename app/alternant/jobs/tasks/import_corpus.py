@@ -1,0 +1,52 @@
+"""Read uploaded files into documents, and hand those on to be detected."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from sqlalchemy.orm import Session
+
+from alternant.corpus import Document, Metadata, Problem, ReadOptions, read_corpus
+from alternant.errors import InputError
+from alternant.jobs.batches import batches
+from alternant.jobs.running import Work
+from alternant.studies.intake import pieces, store_pieces
+from alternant.studies.metadata import add_tables
+from alternant.studies.uploads import uploaded_folder
+
+
+def run(work: Work) -> None:
+    texts, described = 0, 0
+    twins: dict[str, str] = {}
+
+    def documents(read: Iterator[Metadata | Document | Problem]) -> Iterator[Document | Problem]:
+        nonlocal described
+        tables = Metadata()
+        for found in read:
+            if isinstance(found, Metadata):
+                tables, described = add_tables(work.database, work.study.id, found)
+            elif isinstance(found, Document):
+                # A table from an earlier upload describes these texts too.
+                yield tables.applied(found)
+            else:
+                yield found
+
+    def schedule(number: int, db: Session, part_ids: list[int], words: int) -> None:
+        work.spawn(db, "detect", words, priority=number, parts=part_ids)
+
+    with uploaded_folder(work.database, work.job.id) as folder:
+        read = read_corpus([folder], ReadOptions(**work.job.arguments), work.progress)
+        whole = pieces(documents(read), work.job.key, lambda problem: work.tell(str(problem)))
+        for number, batch in batches(whole, lambda piece: piece.words):
+            store_pieces(work.database, work.study.id, batch, partial(schedule, number))
+            texts += sum(piece.start == 0 for piece in batch)
+            twins |= {piece.text.name: piece.text.twin for piece in batch if piece.text.twin}
+    if twins:
+        named = [name if name == twin else f"{name} (as {twin})" for name, twin in list(twins.items())[:10]]
+        more = f" and {len(twins) - len(named):,} more" if len(twins) > len(named) else ""
+        work.tell(f"Already in the study, and not counted again: {', '.join(named)}{more}.")
+    if described:
+        work.tell(f"The tables describe {described:,} of the documents that were already there.")
+    elif not texts and work.messages:
+        raise InputError("No text could be read from this upload.")
+    elif not texts:
+        work.tell("This upload holds no texts. Any metadata tables in it will apply to the texts that you add later.")
