@@ -1,0 +1,1 @@
+"""The site: pages and a REST API that parse, call and present."""

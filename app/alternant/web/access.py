@@ -1,0 +1,52 @@
+"""Who a route is for. A route on a study takes one of these, which finds the study by the id in its path."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from fastapi import Depends, Path, Request
+
+from alternant.studies.database import Database
+from alternant.studies.people.access import Access, Role, access_to, note_answers_seen
+from alternant.studies.study import last_judgement
+from alternant.studies.tables import Person
+
+PathId = Annotated[int, Path(ge=1, le=2**31 - 1)]
+
+
+async def _database(request: Request) -> Database:
+    return request.app.state.database  # type: ignore[no-any-return]
+
+
+async def _person(request: Request) -> Person:
+    return request.state.person  # type: ignore[no-any-return]
+
+
+def _access(request: Request, id: int, role: Role, *, by_item: bool, sees_answers: bool) -> Access:
+    database = request.app.state.database
+    with database.read() as db:
+        access = access_to(database, db, request.state.person, id, by_item=by_item)
+        access.require(role)
+        latest = last_judgement(db, access.study.id) if sees_answers else 0
+    note_answers_seen(access, latest)
+    return access
+
+
+def _in_study(role: Role, *, sees_answers: bool = False) -> Callable[..., Access]:
+    def access(request: Request, study_id: PathId) -> Access:
+        return _access(request, study_id, role, by_item=False, sees_answers=sees_answers)
+
+    return access
+
+
+def _on_item(request: Request, item_id: PathId) -> Access:
+    return _access(request, item_id, Role.CHECKER, by_item=True, sees_answers=False)
+
+
+Store = Annotated[Database, Depends(_database)]
+SignedIn = Annotated[Person, Depends(_person)]
+Checker = Annotated[Access, Depends(_in_study(Role.CHECKER))]
+ItemChecker = Annotated[Access, Depends(_on_item)]
+Adjudicator = Annotated[Access, Depends(_in_study(Role.ADJUDICATOR))]
+Owner = Annotated[Access, Depends(_in_study(Role.OWNER))]
+# For a route that shows how items were answered: what the caller says of those items afterwards is not independent.
+Reviewer = Annotated[Access, Depends(_in_study(Role.ADJUDICATOR, sees_answers=True))]

@@ -1,0 +1,49 @@
+"""The application, put together from the modules in pages/ and api/."""
+
+import pkgutil
+from importlib import import_module
+from importlib.metadata import version
+from types import ModuleType
+
+from fastapi import Depends, FastAPI
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+
+from alternant.resources import folder
+from alternant.studies.database import Database
+from alternant.studies.uploads import FILE_LIMIT
+from alternant.web import api, failures, pages
+from alternant.web.gate import Gate
+
+
+def create_app(database: Database) -> FastAPI:
+    app = FastAPI(
+        title="Alternant",
+        version=version("alternant"),
+        description="Send `Authorization: Bearer TOKEN`, with a token from your account page or `alternant token`.",
+        root_path=database.settings.prefix,
+        docs_url=None,
+        redoc_url=None,
+        form_limits={"max_files": FILE_LIMIT, "max_fields": 10_000},
+    )
+    app.state.database = database
+    app.state.tabs, app.state.tools = [], []
+    for module in _modules(api):
+        app.include_router(
+            module.router,
+            prefix="/api",
+            dependencies=[Depends(HTTPBearer(auto_error=False))],
+            responses=failures.DOCUMENTED,
+        )
+    for module in _modules(pages):
+        app.include_router(module.router, include_in_schema=False)
+        app.state.tabs += getattr(module, "TABS", [])
+        app.state.tools += getattr(module, "TOOLS", [])
+    app.mount("/static", StaticFiles(directory=folder("static")))
+    app.add_middleware(Gate, database=database)
+    failures.explain(app)
+    return app
+
+
+def _modules(package: ModuleType) -> list[ModuleType]:
+    return [import_module(f"{package.__name__}.{found.name}") for found in pkgutil.iter_modules(package.__path__)]

@@ -1,0 +1,81 @@
+"""Errors as messages: JSON for the API, a notice for htmx, a page otherwise."""
+
+import logging
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, PlainTextResponse
+from pydantic import BaseModel
+from sqlalchemy.exc import OperationalError
+from starlette.exceptions import HTTPException
+
+from alternant.errors import AlternantError, ForbiddenError, NotFoundError, SetupError
+from alternant.web.rendering import page, route_path
+
+log = logging.getLogger(__name__)
+
+
+class Failure(BaseModel):
+    detail: str
+
+
+DOCUMENTED: dict[int | str, dict[str, Any]] = {
+    code: {"model": Failure, "description": description}
+    for code, description in {
+        400: "The request cannot be read",
+        401: "No valid token",
+        403: "Not for your role",
+        404: "Not among yours",
+        422: "The input cannot be used",
+    }.items()
+}
+
+
+def failure(request: Request, status: int, message: str) -> Response:
+    message = message.encode(errors="replace").decode()
+    if route_path(request).startswith(("/api/", "/openapi")):
+        return JSONResponse({"detail": message}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
+    if "hx-request" in request.headers:
+        return PlainTextResponse(message, status)  # static/site.js shows it, and the form keeps what was typed
+    if status == 401:
+        return page(request, "sign_in.html", status_code=401)
+    return page(request, "failure.html", status_code=status, message=message)
+
+
+def database_failure(request: Request, error: OperationalError) -> Response:
+    log.error("The database failed: %s", error.orig)
+    cause = (
+        "The server's disk is full"
+        if "full" in str(error.orig) or "No space" in str(error.orig)
+        else "The database does not answer"
+    )
+    return failure(request, 503, f"{cause}, so nothing was changed. Try again when that is mended.")
+
+
+def status_of(error: AlternantError) -> int:
+    statuses = {NotFoundError: 404, ForbiddenError: 403, SetupError: 503}
+    return next((status for kind, status in statuses.items() if isinstance(error, kind)), 422)
+
+
+def explain(app: FastAPI) -> None:
+    @app.exception_handler(AlternantError)
+    def ours(request: Request, error: AlternantError) -> Response:
+        return failure(request, status_of(error), str(error))
+
+    @app.exception_handler(RequestValidationError)
+    def invalid(request: Request, error: RequestValidationError) -> Response:
+        faults = (
+            f"{'.'.join(map(str, fault['loc'][1:] or fault['loc']))}: {fault['msg']}." for fault in error.errors()[:5]
+        )
+        return failure(request, 422, " ".join(faults))
+
+    @app.exception_handler(HTTPException)
+    def http(request: Request, error: HTTPException) -> Response:
+        response = failure(
+            request, error.status_code, "There is no such page." if error.status_code == 404 else error.detail
+        )
+        response.headers.update(error.headers or {})
+        return response
+
+    app.exception_handler(OperationalError)(database_failure)

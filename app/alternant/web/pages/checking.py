@@ -1,0 +1,97 @@
+"""The checking screen, and the panels that it fetches."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Query, Request, Response
+
+from alternant.studies.checking.judgements import Id, correct, now_ms
+from alternant.studies.checking.outcomes import names_of
+from alternant.studies.checking.queue import LEASE, turn_on
+from alternant.studies.checking.rounds import RoundKind, features_of, features_under_coding, queue_rounds
+from alternant.studies.checking.training import score
+from alternant.studies.documents import load_parts, passage
+from alternant.studies.items import item_of, shown_row
+from alternant.studies.kinds import kind_of
+from alternant.studies.people.access import Access, Role, team_size
+from alternant.studies.tables import Round
+from alternant.web.access import Checker, PathId, Reviewer
+from alternant.web.cards import cards
+from alternant.web.rendering import Tab, page
+
+router = APIRouter()
+TABS = [Tab("Check", "check", "Work", 1, Role.CHECKER), Tab("Adjudicate", "adjudicate", "Team", 3)]
+
+
+@router.get("/studies/{study_id}/check")
+def check(request: Request, access: Checker, round: Id | None = None) -> Response:
+    with access.database.read() as db:
+        rounds, alone = queue_rounds(db, access.study.id, round), team_size(db, access.study.id) == 1
+    # What one person holds, nobody else can check, so a team's buffers are small.
+    return _screen(request, access, rounds[0] if round else None, source="queue", buffer=60 if alone else 12)
+
+
+@router.get("/studies/{study_id}/adjudicate")
+def adjudicate(request: Request, access: Reviewer) -> Response:
+    return _screen(request, access, None, source="disputes", buffer=30, adjudicates=True)
+
+
+@router.get("/studies/{study_id}/items/{item_id}/check")
+def check_one(request: Request, access: Reviewer, item_id: PathId) -> Response:
+    """One item, opened from the concordance. As there, the answer overrules other people's."""
+    with access.database.read() as db:
+        turn = turn_on(db, access, item_id)
+        (card,) = cards(access.study, [turn], names_of(db, access.study.id))
+    overrules = bool(turn.answers or (turn.answer and turn.answer.adjudicates))
+    return _screen(request, access, None, source="queue", only=card.model_dump(), adjudicates=overrules)
+
+
+def _screen(request: Request, access: Access, round: Round | None, **options: Any) -> Response:
+    study, root = access.study, request.app.root_path
+    options |= {
+        "api": f"{root}/api/studies/{study.id}",
+        "pages": f"{root}/studies/{study.id}",
+        "kind": study.kind,
+        "round": round and round.id,
+        "training": bool(round and round.kind == RoundKind.TRAINING),
+        # The seed tells this store's study from another store's with the same id.
+        "outbox": f"alternant.{study.seed}.{study.id}.{access.person.id}.",
+        "now": now_ms(),
+        "lease": LEASE * 1000,
+    }
+    features = [feature for feature in features_of(study).values() if feature.levels]
+    return page(request, "check.html", access, options=options, round=round, kind=kind_of(study), features=features)
+
+
+@router.get("/studies/{study_id}/items/{item_id}/context")
+def context(
+    request: Request, access: Checker, item_id: PathId, reach: Annotated[int, Query(ge=1, le=20_000)] = 1_000
+) -> Response:
+    with access.database.read() as db:
+        item = item_of(db, access.study.id, item_id)
+        ((_, document),) = load_parts(db, [item.part_id])
+    row = shown_row(item)
+    start = row["sentence_start"] - document.offset
+    end = start + len(row["sentence"]) + len(item.context["after"])
+    before, after = passage(document, max(start - reach, 0), start), passage(document, end, end + reach // 2)
+    return page(request, "cards/context.html", access, before=before, after=after)
+
+
+@router.post("/studies/{study_id}/items/{item_id}/features")
+def features(
+    request: Request, access: Checker, item_id: PathId, corrections: Annotated[dict[str, Any], Body()]
+) -> Response:
+    """The features as they would be with these corrections, each with its reason. Nothing is stored."""
+    corrections, changes = correct(access, item_id, corrections)
+    with access.database.read() as db:
+        row = shown_row(item_of(db, access.study.id, item_id)) | changes
+        hidden = features_under_coding(db, item_id)
+    shown = [feature for name, feature in features_of(access.study).items() if name not in hidden]
+    return page(
+        request, "cards/features.html", access, row=row, features=shown, set_here=corrections.get("features", {})
+    )
+
+
+@router.get("/studies/{study_id}/rounds/{round_id}/score")
+def training_score(request: Request, access: Checker, round_id: PathId) -> Response:
+    with access.database.read() as db:
+        return page(request, "cards/score.html", access, score=score(db, access.study.id, round_id, access.person.id))

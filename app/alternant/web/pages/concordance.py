@@ -1,0 +1,90 @@
+"""Items as aligned lines, for review in bulk; and one item with all that is known of it."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Query, Request, Response
+from pydantic import Field
+
+from alternant.errors import InputError
+from alternant.studies.checking.answers import record_of
+from alternant.studies.checking.judgements import Id, decide
+from alternant.studies.checking.outcomes import OUTCOMES, names_of
+from alternant.studies.checking.rounds import features_of
+from alternant.studies.items import decided_row, item_of, restore
+from alternant.studies.kinds import kind_of
+from alternant.studies.metadata import column_values, grouping_columns
+from alternant.studies.selection import STAGES, Selection, count_items, find_items, orders
+from alternant.web.access import PathId, Reviewer
+from alternant.web.rendering import Tab, page
+
+router = APIRouter()
+TABS = [Tab("Concordance", "concordance", "Work", 2)]
+LINES = 50
+
+
+class View(Selection):
+    sort: str = "text"
+    page: int = Field(1, ge=1, le=10_000_000)
+
+
+@router.get("/studies/{study_id}/concordance")
+def concordance(request: Request, access: Reviewer, view: Annotated[View, Query()]) -> Response:
+    study = access.study
+    with access.database.read() as db:
+        items = find_items(db, study, view, view.sort, (view.page - 1) * LINES, LINES)
+        kind = kind_of(study)
+        return page(
+            request,
+            "concordance.html",
+            access,
+            kind=kind,
+            view=view,
+            query=view.model_dump(exclude_defaults=True),
+            lines=[(item, decided_row(item)) for item in items],
+            total=count_items(db, study, view),
+            per_page=LINES,
+            stages={name: label for name, (label, _) in STAGES.items()},
+            outcomes=OUTCOMES,
+            orders=list(orders(study)),
+            columns=[column for column in grouping_columns(db, study) if column not in kind.groups.values()],
+            values=column_values(db, study, view.column) if view.column else [],
+            names=names_of(db, study.id),
+        )
+
+
+@router.post("/studies/{study_id}/concordance")
+def review(
+    access: Reviewer,
+    action: Annotated[Literal["keep", "reject", "unsure", "restore"], Form()],
+    picked: Annotated[list[Id], Form(default_factory=list, max_length=LINES)],
+) -> Response:
+    if not picked:
+        raise InputError("Tick at least one line first.")
+    with access.database.write() as db:
+        if action == "restore":
+            if not restore(db, access.study, picked):
+                raise InputError("None of these is excluded, so there is nothing to restore.")
+        else:
+            for item_id in sorted(picked):
+                decide(db, access, item_id, action)
+    return Response(status_code=204, headers={"HX-Trigger": "reviewed"})
+
+
+@router.get("/studies/{study_id}/items/{item_id}")
+def item_page(request: Request, access: Reviewer, item_id: PathId) -> Response:
+    study = access.study
+    with access.database.read() as db:
+        item = item_of(db, study.id, item_id)
+        record, names = record_of(db, item.id), names_of(db, study.id)
+    row = decided_row(item)
+    return page(
+        request,
+        "item.html",
+        access,
+        kind=kind_of(study),
+        item=item,
+        row=row,
+        record=record,
+        names=names,
+        features=features_of(study),
+    )

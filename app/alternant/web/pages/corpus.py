@@ -1,0 +1,62 @@
+"""A study's documents, and one document's text, where a missed instance can be added."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Query, Request, Response
+from pydantic import Field
+
+from alternant.corpus.document import Span
+from alternant.studies.additions import add_instance
+from alternant.studies.documents import corpus_size, list_documents
+from alternant.studies.kinds import kind_of
+from alternant.studies.metadata import load_details, metadata_names
+from alternant.studies.text_pages import text_page
+from alternant.studies.work import job_reports
+from alternant.web.access import Adjudicator, PathId, Reviewer
+from alternant.web.rendering import Tab
+from alternant.web.rendering import page as render
+
+router = APIRouter()
+TABS = [Tab("Corpus", "corpus", "Data", 0)]
+LINES = 100
+
+Offset = Annotated[int, Field(ge=0, le=2**53)]
+
+
+@router.get("/studies/{study_id}/corpus")
+def corpus(
+    request: Request, access: Adjudicator, q: str = "", page: Annotated[int, Query(ge=1, le=10**7)] = 1
+) -> Response:
+    study = access.study
+    with access.database.read() as db:
+        documents = list_documents(db, study.id, q, (page - 1) * LINES, LINES + 1)
+        return render(
+            request,
+            "corpus.html",
+            access,
+            documents=documents[:LINES],
+            more=len(documents) > LINES,
+            page=page,
+            q=q,
+            size=corpus_size(db, study.id),
+            details=load_details(db, study),
+            columns=[name for name, (of_speaker, _) in metadata_names(db, study).items() if not of_speaker],
+            jobs=job_reports(db, study.id),
+        )
+
+
+@router.get("/studies/{study_id}/documents/{document_id}")
+def document(request: Request, access: Reviewer, document_id: PathId, at: Offset = 0) -> Response:
+    with access.database.read() as db:
+        shown = text_page(db, access.study.id, document_id, at)
+    return render(request, "document.html", access, kind=kind_of(access.study), document_id=document_id, shown=shown)
+
+
+@router.post("/studies/{study_id}/documents/{document_id}/instances")
+def add(
+    access: Adjudicator,
+    document_id: PathId,
+    anchor: Annotated[tuple[Offset, Offset], Body()],
+    reading: Annotated[dict[str, Any], Body()],
+) -> dict[str, int]:
+    return {"id": add_instance(access, document_id, Span(*anchor), reading)}

@@ -1,0 +1,49 @@
+"""A study's front page: what there is to do, the running jobs, and the funnel."""
+
+from fastapi import APIRouter, Request, Response
+
+from alternant.studies.checking.progress import count_disputes, own_progress
+from alternant.studies.checking.rounds import RoundKind, rounds_of
+from alternant.studies.documents import corpus_size
+from alternant.studies.funnel import funnel
+from alternant.studies.kinds import kind_of
+from alternant.studies.metadata import grouping_columns
+from alternant.studies.people.access import Role
+from alternant.studies.work import cancel, job_of, job_reports
+from alternant.web.access import Checker, Owner, PathId
+from alternant.web.rendering import Tab, page, redirect
+
+router = APIRouter()
+TABS = [Tab("Overview", "", "Work", 0, Role.CHECKER)]
+GROUP_LIMIT = 40  # columns of the funnel
+
+
+@router.get("/studies/{study_id}")
+def overview(request: Request, access: Checker, by: str = "") -> Response:
+    study, reviews = access.study, access.may(Role.ADJUDICATOR)
+    with access.database.read() as db:
+        progress = own_progress(db, access, None)
+        separate = [round for round in rounds_of(db, study.id) if round.kind in (RoundKind.TRAINING, RoundKind.CODING)]
+        steps = funnel(db, study, by) if reviews else []
+        return page(
+            request,
+            "overview.html",
+            access,
+            kind=kind_of(study),
+            size=corpus_size(db, study.id),
+            progress=progress,
+            rounds=[(round, own_progress(db, access, round.id)) for round in separate],
+            disputes=count_disputes(db, study.id) if reviews else 0,
+            jobs=job_reports(db, study.id, 3) if access.may(Role.OWNER) else [],
+            steps=steps,
+            by=by,
+            groups=sorted(value for value, _ in steps[0].counts.most_common(GROUP_LIMIT)) if by and steps else [],
+            columns=grouping_columns(db, study) if reviews else [],
+        )
+
+
+@router.post("/studies/{study_id}/jobs/{job_id}/cancel")
+def cancel_job(request: Request, access: Owner, job_id: PathId) -> Response:
+    with access.database.write() as db:
+        cancel(db, job_of(db, access.study.id, job_id))
+    return redirect(request, f"/studies/{access.study.id}", "Cancelled. What was stored so far stays.")

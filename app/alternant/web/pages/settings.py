@@ -1,0 +1,62 @@
+"""A study's name, guidelines and detection settings, and deleting it."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from alternant.studies.kinds.alternation import alternation_study
+from alternant.studies.people.access import Role
+from alternant.studies.study import change_study, clean_name, delete_study
+from alternant.studies.work import detect_again
+from alternant.web.access import Owner
+from alternant.web.forms import WholeForm
+from alternant.web.rendering import Tab, page, redirect
+
+router = APIRouter()
+TABS = [
+    Tab("Detection", "detection", "Set-up", 0, Role.OWNER, "alternation"),
+    Tab("Settings", "settings", "Set-up", 9, Role.OWNER),
+]
+
+
+@router.get("/studies/{study_id}/settings")
+def settings(request: Request, access: Owner) -> Response:
+    return page(request, "settings.html", access)
+
+
+@router.post("/studies/{study_id}/settings")
+def save_settings(
+    request: Request,
+    access: Owner,
+    name: Annotated[str, Form()] = "",
+    guidelines: Annotated[str, Form(max_length=100_000)] = "",
+) -> Response:
+    with access.database.write() as db:
+        change_study(db, access.study.id, name=clean_name(name, "study"), guidelines=guidelines)
+    return redirect(request, f"/studies/{access.study.id}/settings", "Saved.")
+
+
+@router.post("/studies/{study_id}/delete")
+def delete(request: Request, access: Owner, name: Annotated[str, Form()] = "") -> Response:
+    with access.database.write() as db:
+        delete_study(db, access.study, name)
+    return redirect(request, "/", f"Deleted “{access.study.name}”.")
+
+
+@router.get("/studies/{study_id}/detection")
+def detection(request: Request, access: Owner) -> Response:
+    kind = alternation_study(access.study)
+    return page(request, "detection.html", access, alternation=kind.alternation, settings=kind.settings)
+
+
+@router.post("/studies/{study_id}/detection")
+def save_detection(request: Request, access: Owner, form: WholeForm) -> Response:
+    kind = alternation_study(access.study)
+    lists = {found.name: str(form.get(f"list.{found.name}", "")).splitlines() for found in kind.alternation.word_lists}
+    disabled = {found.name for found in kind.filters} - set(form.getlist("filters"))
+    with access.database.write() as db:
+        kind.configure(db, str(form.get("method", "")), lists, disabled)
+        detect_again(db, access.study.id)
+    return redirect(
+        request, f"/studies/{access.study.id}", "Saved. The corpus is being detected again; every judgement is kept."
+    )

@@ -1,0 +1,2 @@
+const place = document.getElementById("swagger");
+SwaggerUIBundle({ domNode: place, url: place.dataset.spec, validatorUrl: null });

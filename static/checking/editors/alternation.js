@@ -1,0 +1,127 @@
+// Correcting a candidate: its construction, the edges of its roles, and its features.
+import { FROM_SCRIPT, messageOf } from "../../site.js";
+
+export function attach(element, { card, corrections, screen }) {
+  const sentence = element.querySelector(".sentence");
+  const { roles, variants, anchor } = JSON.parse(element.dataset.alternation);
+  const tokens = [...sentence.querySelectorAll("[data-start]")].map((node) => {
+    return { node, start: +node.dataset.start, end: +node.dataset.end, after: !!node.closest(".after") };
+  });
+  const words = tokens.filter(({ node }) => node.textContent.trim());
+  const panel = element.querySelector(".editor");
+  let reading, features, dragFrom, asked = 0;
+  let role = roles[0];
+
+  function reset() {
+    ({ features = {}, ...reading } = structuredClone({ ...card.reading, ...corrections }));
+  }
+
+  function changed() {
+    const differing = Object.entries(reading).filter(([name, value]) => `${value}` !== `${card.reading[name]}`);
+    return Object.fromEntries(Object.keys(features).length ? [...differing, ["features", features]] : differing);
+  }
+
+  const within = ([start, end], token) => start <= token.start && token.start < end;
+  const range = (name) => [words.findIndex((word) => within(reading[name], word)), words.findLastIndex((word) => within(reading[name], word))];
+
+  // Give the role these words. Another role gives way, as long as it keeps a word.
+  function take(first, last) {
+    if (first > last || !words[first] || !words[last]) return;
+    const next = { ...reading, [role]: [words[first].start, words[last].end] };
+    if (next[role][0] < anchor[1] && anchor[0] < next[role][1]) return;
+    for (const other of roles.filter((name) => name !== role)) {
+      const [from, to] = range(other);
+      if (to < first || last < from) continue;
+      if (from < first) next[other] = [words[from].start, words[first - 1].end];
+      else if (last < to) next[other] = [words[last + 1].start, words[to].end];
+      else return;
+    }
+    reading = next;
+    update();
+  }
+
+  function paint() {
+    const marks = [];
+    for (const token of tokens) {
+      const part = roles.find((name) => within(reading[name], token)) ?? (within(anchor, token) ? "anchor" : token.after ? "after" : "plain");
+      if (marks.at(-1)?.part !== part) marks.push({ part, node: document.createElement(part === "plain" ? "span" : "mark") });
+      marks.at(-1).node.append(token.node);
+    }
+    for (const { part, node } of marks) {
+      node.className = roles.includes(part) ? `role-${roles.indexOf(part)}` : part;
+      if (!roles.includes(part)) continue;
+      node.dataset.label = part;
+      node.classList.toggle("short", node.textContent.length < 6);
+      node.classList.toggle("active", part === role);
+    }
+    sentence.replaceChildren(...sentence.querySelectorAll(".speaker"), ...marks.map(({ node }) => node));
+    element.querySelector("[data-variant]").textContent = variants[reading.construction];
+    element.querySelector(".corrected").hidden = !Object.keys(changed()).length;
+    for (const button of panel.querySelectorAll("[data-role]")) button.setAttribute("aria-pressed", button.dataset.role === role);
+  }
+
+  async function update() {
+    paint();
+    if (panel.hidden) return;
+    const turn = ++asked;
+    await new Promise((resolve) => setTimeout(resolve, 120)); // wait for the edge to come to rest
+    if (turn !== asked) return;
+    const request = { method: "POST", headers: { ...FROM_SCRIPT, "Content-Type": "application/json" }, body: JSON.stringify(changed()) };
+    const response = await fetch(`${screen.options.pages}/items/${card.id}/features`, request).catch(() => null);
+    const content = response ? await (response.ok ? response.text() : messageOf(response)) : "The features need the server, which does not answer.";
+    if (turn === asked) panel.querySelector(".features")[response?.ok ? "innerHTML" : "textContent"] = content;
+  }
+
+  function edit(on) {
+    panel.hidden = !on;
+    element.classList.toggle("editing", on);
+    update();
+  }
+
+  const moveEdge = (left, right) => () => take(range(role)[0] + left, range(role)[1] + right);
+  const cycle = (names, name, step = 1) => names.at((names.indexOf(name) + step) % names.length);
+  const pick = (name) => ((role = name), paint());
+  const keys = {
+    ArrowLeft: moveEdge(0, -1),
+    ArrowRight: moveEdge(0, 1),
+    "Shift+ArrowLeft": moveEdge(-1, 0),
+    "Shift+ArrowRight": moveEdge(1, 0),
+    ArrowDown: () => pick(cycle(roles, role)),
+    ArrowUp: () => pick(cycle(roles, role, -1)),
+    v: () => ((reading.construction = cycle(Object.keys(variants), reading.construction)), update()),
+    w: () => (([reading[role], reading[cycle(roles, role)]] = [reading[cycle(roles, role)], reading[role]]), update()),
+    f: () => panel.querySelector("select")?.focus(),
+    e: () => edit(false),
+    Enter: () => screen.answer("keep"),
+    Escape: () => (reset(), edit(false)),
+  };
+
+  const wordAt = (event) => words.findIndex(({ node }) => node === document.elementFromPoint(event.clientX, event.clientY));
+  sentence.addEventListener("pointerdown", (event) => (dragFrom = wordAt(event)));
+  sentence.addEventListener("pointerup", (event) => {
+    const [at, [first, last]] = [wordAt(event), range(role)];
+    if (panel.hidden || at < 0 || dragFrom < 0) return;
+    if (at !== dragFrom) take(Math.min(at, dragFrom), Math.max(at, dragFrom));
+    else if (at < first || at - first < last - at) take(at, last);
+    else take(first, at);
+  });
+  panel.addEventListener("click", ({ target }) => target.dataset.role && (target.blur(), pick(target.dataset.role)));
+  panel.addEventListener("change", ({ target }) => {
+    if (target.value === target.dataset.machine) delete features[target.name];
+    else features[target.name] = target.value;
+    paint();
+  });
+
+  reset();
+  if (Object.keys(corrections).length) paint();
+  return {
+    corrections: changed,
+    press(key, event) {
+      if (panel.hidden) return key === "e" && (edit(true), true);
+      if (event.target.matches("select")) return event.target.blur(), true;
+      const action = keys[event.shiftKey && key.startsWith("Arrow") ? `Shift+${key}` : key];
+      action?.();
+      return !!action;
+    },
+  };
+}

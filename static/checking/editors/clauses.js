@@ -1,0 +1,191 @@
+// Correcting a sentence's clauses. Either a span is picked, or some words are selected; the keys act on that.
+import { FROM_SCRIPT, messageOf } from "../../site.js";
+import { listen } from "./clauses/pointer.js";
+import { Reading, Refusal, holds, same } from "./clauses/reading.js";
+import { draw, labelBars, make } from "./clauses/view.js";
+
+const LABELS = { 1: "MAIN", 2: "SUBORDINATE", 3: "EMBEDDED", 4: "FRAGMENT" };
+const PATIENCE = 5000; // ms to wait for the server in a merge
+let onScreen;
+
+addEventListener("resize", () => onScreen && labelBars(onScreen.sentence));
+addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("input")) return;
+  if (onScreen?.sentence.isConnected) onScreen.press(event.shiftKey ? "r" : "Undo", event);
+});
+
+export function attach(element, { card, corrections, screen }) {
+  const [sentence, status, hintList] = [".clauses", ".status", ".hints"].map((part) => element.querySelector(part));
+  const { pattern, hints: machineHints } = JSON.parse(element.dataset.clauses);
+  // Edits that are not yet answered outlast a skip or a step back.
+  const basis = JSON.stringify([corrections, card.answer?.sequence]);
+  if (card.draft?.basis !== basis) card.draft = { basis, reading: new Reading({ ...card.reading, ...corrections }, pattern), done: [], undone: [] };
+  const { draft } = card;
+  let picked = null, anchor = null, cursor = null; // a span; or two indexes of words
+  let blocked = null, dragging = false, merging = false, hintAt = -1;
+
+  const word = (index) => draft.reading.words[index];
+  const selection = () => cursor !== null && { start: word(Math.min(anchor, cursor)).start, end: word(Math.max(anchor, cursor)).end };
+  const wordFrom = (offset) => Math.max(draft.reading.words.findIndex(({ end }) => end > offset), 0);
+
+  function hints() {
+    const { reading } = draft;
+    const by = card.reading.sentence_start - reading.sentence_start;
+    const over = (spans, { start, end }) => spans.find((span) => span.start === start && span.end === end);
+    const settled = (hint) => over(card.reading.spans, hint)?.label !== hint.span?.label; // the person has dealt with it
+    const ours = machineHints
+      .map((hint) => ({ ...hint, span: over(reading.spans, { start: hint.start + by, end: hint.end + by }) }))
+      .filter((hint) => !settled(hint))
+      .map((hint) => ({ ...hint, start: hint.start + by, end: hint.end + by }));
+    const misplaced = reading.spans.flatMap((span) => {
+      const outer = reading.around(span).at(-1);
+      if (outer?.label === "FRAGMENT") return { ...span, span, message: "By the guide, nothing is marked inside a FRAGMENT." };
+      return outer && ["MAIN", "FRAGMENT"].includes(span.label) ? { ...span, span, message: `By the guide, a ${span.label} is never inside another span.` } : [];
+    });
+    return [...ours, ...misplaced];
+  }
+
+  function show(refusal = "") {
+    const { reading } = draft, found = hints();
+    draw(sentence, reading, { picked, selection: selection(), hints: found });
+    const idle = reading.spans.length ? "" : "Nothing is marked. Go to a clause's first word with ← →, and press 1, 2, 3 or 4.";
+    status.textContent = refusal || (picked ? `${picked.label} ${reading.excerpt(picked)}` : cursor === null ? idle : reading.excerpt(selection()));
+    status.classList.toggle("refusal", !!refusal);
+    hintList.replaceChildren(...found.map((hint) => {
+      const button = make("button", "link", reading.excerpt(hint));
+      button.addEventListener("click", () => (goTo(hint), show()));
+      return make("li", "", button, ` ${hint.message}`);
+    }));
+    element.querySelector(".corrected").hidden = !draft.done.length;
+    sentence.querySelector(".selected, .bar.picked")?.scrollIntoView({ block: "nearest" });
+  }
+
+  const pick = (span) => ([picked, anchor, cursor] = [span ?? null, null, null]);
+  const select = (from, to) => draft.reading.words.length && ([picked, anchor, cursor] = [null, from, to]);
+  const goTo = (hint) => (hint.span ? pick(hint.span) : select(wordFrom(hint.start), wordFrom(hint.end - 1)));
+
+  function change(reading, span) {
+    if (!dragging) draft.done.push(draft.reading);
+    Object.assign(draft, { reading, undone: [] });
+    if (span) pick(reading.spans.find((other) => same(span, other)));
+    else if (picked) select(wordFrom(picked.start), wordFrom(picked.start));
+  }
+
+  function travel(from, to) {
+    if (!from.length) throw new Refusal("There is nothing to take back or do again in this sentence.");
+    to.push(draft.reading);
+    draft.reading = from.pop();
+    pick(null);
+  }
+
+  const put = (span, old) => change(draft.reading.put(span, old), span);
+
+  // An edge stops at a span that it would cross. The same key again takes it past that whole span.
+  function moveEdge(edge, step, again) {
+    const places = draft.reading.words.map((one) => one[edge]);
+    const place = step > 0 ? places.find((at) => at > picked[edge]) : places.findLast((at) => at < picked[edge]);
+    if (place === undefined) throw new Refusal(`The sentence ${step > 0 ? "ends" : "starts"} here.`);
+    try {
+      put({ ...picked, [edge]: place }, picked);
+    } catch (refusal) {
+      const { obstacle } = refusal;
+      if (!obstacle || (holds(obstacle, picked) && !holds(picked, obstacle))) throw refusal;
+      if (!again) throw new Refusal(`${refusal.message} Press the key again to move past all of it.`, obstacle);
+      const past = step > 0 ? places.find((at) => at >= obstacle.end) : places.findLast((at) => at <= obstacle.start);
+      put({ ...picked, [edge]: past ?? picked[edge === "end" ? "start" : "end"] }, picked);
+    }
+  }
+
+  function arrow(step, shift, again) {
+    if (picked) return moveEdge(shift ? "start" : "end", step, again);
+    const last = draft.reading.words.length - 1;
+    const next = Math.min(Math.max((cursor ?? (step > 0 ? -1 : last + 1)) + step, 0), last);
+    select(shift ? anchor ?? next : next, next);
+  }
+
+  function nextSpan(step) {
+    const { spans } = draft.reading;
+    const near = cursor === null ? -1 : spans.findLastIndex((span) => holds(span, word(cursor)));
+    pick(picked ? spans.at((spans.indexOf(picked) + step) % spans.length) : spans.at(near >= 0 ? near : Math.min(step, 0)));
+  }
+
+  function label(name) {
+    const { reading } = draft;
+    if (picked) return picked.label === name || put({ ...picked, label: name }, picked);
+    if (!reading.words.length) throw new Refusal("There is no word here to mark.");
+    const free = reading.words.find((one) => !reading.spans.some((span) => holds(span, one)));
+    if (cursor === null && !free) throw new Refusal("Pick a span with ↑ ↓, or go to a clause's first word with ← →.");
+    put(anchor === cursor ? reading.clauseFrom(word(cursor) ?? free, name) : { ...selection(), label: name });
+  }
+
+  async function merge(side) {
+    merging = true; // no key counts until the text that it is meant for is there
+    const { reading } = draft, start = reading.sentence_start;
+    const query = new URLSearchParams({ side, start, end: start + reading.points.length });
+    await Promise.race([screen.outbox.flush(), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
+    const request = { headers: FROM_SCRIPT, signal: AbortSignal.timeout(PATIENCE) };
+    const response = await fetch(`${screen.options.api}/sentences/${card.id}/neighbour?${query}`, request).catch(() => null);
+    const found = response?.ok && (await response.json().catch(() => null));
+    merging = false;
+    if (!found) return show(response?.status < 500 && !response.ok ? await messageOf(response) : "Merging needs the server, which does not answer.");
+    pick(null);
+    change(reading.merged(found, found.between));
+    element.querySelector(`[data-context=${side}]`).classList.add("merged");
+    show();
+  }
+
+  function need(thing, advice) {
+    if (!thing) throw new Refusal(advice);
+    return thing;
+  }
+
+  const remove = () => change(draft.reading.without(need(picked, "Pick a span first, with ↑ ↓ or by pressing its bar.")));
+  const keys = {
+    ArrowDown: () => nextSpan(1),
+    ArrowUp: () => nextSpan(-1),
+    Escape: () => (picked ? select(wordFrom(picked.start), wordFrom(picked.start)) : pick(null)),
+    Delete: remove,
+    Backspace: remove,
+    Undo: () => travel(draft.done, draft.undone),
+    r: () => travel(draft.undone, draft.done),
+    x: () => change(draft.reading.cutAt(word(wordFrom(need(picked || selection(), "Go to the word that starts the second sentence, then split.").start)))),
+    m: () => merge("after"),
+    p: () => merge("before"),
+    h: () => goTo(need(hints()[++hintAt % hints().length], "The model has no doubts to point at here.")),
+  };
+
+  function attempt(edit) {
+    try {
+      edit();
+      show();
+    } catch (refusal) {
+      if (!(refusal instanceof Refusal)) throw refusal;
+      show(refusal.message);
+      return refusal;
+    }
+  }
+
+  function press(key, event) {
+    if (merging) return true;
+    if (key === "Enter" && document.getElementById("feedback").hidden) return press("y", event) || (screen.answer("keep"), true);
+    if (key === "y" && !draft.reading.spans.length) return show("Mark at least one span, or press n to leave this sentence out."), true;
+    if (key === "z" && draft.done.length) key = "Undo";
+    const shift = key.startsWith("Shift+") || event.shiftKey;
+    const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[key.replace("Shift+", "")];
+    const stroke = `${shift} ${step}`, again = blocked === stroke && !event.repeat;
+    if (picked && step && !Number.isFinite(step)) pick(null);
+    const edit = step ? () => arrow(step, shift, again) : LABELS[key] ? () => label(LABELS[key]) : keys[key];
+    if (edit) blocked = attempt(edit)?.obstacle ? stroke : null;
+    return !!edit;
+  }
+
+  listen(sentence, {
+    pick: (index) => attempt(() => pick(draft.reading.spans[index])),
+    select: (from, to) => attempt(() => select(from ?? anchor ?? to, to)),
+    dragEdge: (edge, index) => (dragging = !attempt(() => put({ ...picked, [edge]: word(index)[edge] }, picked)) || dragging),
+    dropEdge: () => (dragging = false),
+  });
+  onScreen = { sentence, press };
+  show();
+  return { press, corrections: () => ({ ...draft.reading.toJSON(), unaided: !!card.reading.unaided }) };
+}
