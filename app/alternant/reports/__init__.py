@@ -1,0 +1,1 @@
+"""A study's sets and judgements through `stats`, as tables, charts and text."""

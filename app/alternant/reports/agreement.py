@@ -1,0 +1,123 @@
+"""The tables of an agreement report."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+import numpy as np
+
+from alternant.errors import InputError
+from alternant.reports.report import Cell, Notice, Part, ReportTable, count, estimate, percent, shown
+from alternant.stats.agreement import COEFFICIENTS, ENOUGH_SHARED, Agreement, Pair
+from alternant.stats.ratings import Ratings
+from alternant.stats.variables import respellings
+from alternant.tables import MISSING, Table
+
+Picks = Mapping[str, str] | None  # what picks the items behind a number; none where there are no items to open
+MOST_CONFUSIONS = 15
+
+
+def table_ratings(table: Table) -> Ratings:
+    """The first column names the item, and each other column is a rater."""
+    item, *raters = table.columns
+    if len(raters) < 2:
+        raise InputError(
+            f"{table.name} needs a column that names the item and then one for each of two or more raters. "
+            f"It has only: {', '.join(table.columns)}."
+        )
+    answers = {
+        (at, rater): row[rater] for at, row in enumerate(table.rows) for rater in raters if row[rater] not in MISSING
+    }
+    # In one file a rater may type Y and another y. Numbers come back from a spreadsheet as 1, 1.0 or 1,0.
+    for rater in filter(table.is_numeric, raters):
+        answers |= {(at, rater): f"{value:.15g}" for at, value in enumerate(table.numbers(rater)) if value is not None}
+    usual = respellings(answers.values(), shortest=1)
+    ratings = Ratings.of((at, rater, usual.get(answer, answer)) for (at, rater), answer in answers.items())
+    used = np.zeros((len(ratings.raters.levels), len(ratings.categories.levels)), bool)
+    used[ratings.raters.codes, ratings.categories.codes] = True
+    for rater, own in zip(ratings.raters.levels, used, strict=True):
+        unshared = (used.sum(axis=0)[own] == 1).sum()
+        if len(used) > 1 and (unshared == own.sum() > 1 or unshared > max(10, own.sum() / 2)):
+            raise InputError(
+                f"{table.name}: the values of “{rater}” do not occur in the other columns. After “{item}”, every "
+                "column "
+                "must hold one rater's answers, and all raters must use the same codes."
+            )
+    return ratings
+
+
+def coefficient_parts(
+    readings: Mapping[str, tuple[Agreement, Picks]], raters: int, name: str = "agreement"
+) -> list[Part]:
+    """One column for each reading of the answers."""
+    rows = []
+    for key, title in COEFFICIENTS.items():
+        show = percent if key == "percent_agreement" else shown
+        cells = [estimate(getattr(found, key), show, items=picks) for found, picks in readings.values()]
+        rows.append([Cell(title + (", mean of the pairs" if key == "cohen_kappa" and raters > 2 else "")), *cells])
+    rows.append([Cell("Items (n)"), *(count(found.fleiss_kappa.n, picks) for found, picks in readings.values())])
+    note = (
+        "Brackets hold 95% intervals; n counts the items with two or more answers. For κ, α and AC1, 0 is chance and 1 "
+        "is perfect agreement. When one answer is much the commonest, κ and α are low even with few disagreements; "
+        "AC1 is not."
+    )
+    if raters > 2:
+        note += f" The mean κ leaves out pairs that share fewer than {ENOUGH_SHARED} items and under half of all."
+    reasons = dict.fromkeys(cell.hint for row in rows for cell in row if cell.hint)
+    table = ReportTable(name, "Agreement", ["Coefficient", *readings], rows, note)
+    return [table, *(Notice(f"Undefined: {reason}") for reason in reasons)]
+
+
+def pair_picks(pair: Pair, picks: Picks, **more: str) -> Picks:
+    return None if picks is None else {**picks, "first": pair.first, "second": pair.second, **more}
+
+
+def pair_table(found: Sequence[Pair], picks: Picks = None, name: str = "pairs", *, folded: bool = False) -> ReportTable:
+    rows = [
+        [
+            Cell(f"{pair.first} and {pair.second}"),
+            count(pair.cohen_kappa.n, pair_picks(pair, picks)),
+            estimate(pair.percent_agreement, percent, items=pair_picks(pair, picks)),
+            estimate(pair.cohen_kappa, items=pair_picks(pair, picks)),
+        ]
+        for pair in found
+    ]
+    return ReportTable(name, "Each pair", ["Raters", "Items (n)", "Agreement", "Cohen’s κ"], rows, folded=folded)
+
+
+def heat_map(found: Sequence[Pair], raters: Sequence[str], picks: Picks = None) -> ReportTable:
+    cells = {}
+    for pair in found:
+        kappa = pair.cohen_kappa
+        hint = kappa.undefined or f"[{shown(kappa.low)}, {shown(kappa.high)}], n = {kappa.n:,}"
+        text, shade = ("undefined", None) if kappa.value is None else (shown(kappa.value), max(kappa.value, 0))
+        cell = Cell(text, {"": kappa.value}, pair_picks(pair, picks), shade=shade, hint=hint)
+        cells[pair.first, pair.second] = cells[pair.second, pair.first] = cell
+    rows = [[Cell(down), *(cells.get((down, across), Cell("")) for across in raters)] for down in raters]
+    note = "A stronger colour is closer agreement. A pale row points to someone who reads the guidelines differently."
+    return ReportTable("heat-map", "Cohen’s κ for each pair", ["Rater", *raters], rows, note)
+
+
+def confusion_table(
+    pair: Pair, categories: Sequence[str], name: str, picks: Picks = None, *, folded: bool = False
+) -> ReportTable:
+    cells = {
+        (down, across): count(pair.confusion[i][j], pair_picks(pair, picks, first_said=down, second_said=across))
+        for (i, down), (j, across) in product(enumerate(categories), repeat=2)
+    }
+    rows = [[Cell(f"{pair.first}: {down}"), *(cells[down, across] for across in categories)] for down in categories]
+    headings = ["Answer", *(f"{pair.second}: {across}" for across in categories)]
+    return ReportTable(name, f"{pair.first} against {pair.second}", headings, rows, folded=folded)
+
+
+def confusion_tables(
+    found: Sequence[Pair], categories: Sequence[str], picks: Picks = None, name: str = "confusion"
+) -> list[ReportTable]:
+    """For a large team, only the pairs with the most disagreements."""
+    ordered = sorted(
+        found, key=lambda pair: -pair.cohen_kappa.n + sum(row[at] for at, row in enumerate(pair.confusion))
+    )
+    shown_pairs = found if len(found) <= MOST_CONFUSIONS else ordered[:MOST_CONFUSIONS]
+    return [
+        confusion_table(pair, categories, f"{name}-{position}", picks, folded=len(found) > 1)
+        for position, pair in enumerate(shown_pairs, 1)
+    ]

@@ -1,0 +1,140 @@
+"""The report that sets one model on two data sets side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from alternant.reports import charts
+from alternant.reports.dataset import Choices, Dataset
+from alternant.reports.model import notices
+from alternant.reports.report import (
+    NO_VALUE,
+    Cell,
+    Chart,
+    Notice,
+    Part,
+    Report,
+    ReportTable,
+    Section,
+    count,
+    number,
+    p_value,
+    percent,
+    share,
+    shown,
+)
+from alternant.stats.comparison import Comparison, Shares, compare_sets, compare_shares
+from alternant.stats.design import Coding
+from alternant.stats.formula import Formula
+from alternant.stats.model import Coefficient
+from alternant.stats.variables import label_of
+
+
+@dataclass(frozen=True)
+class ComparisonResults:
+    sets: tuple[str, str]
+    comparison: Comparison
+    shares: list[Shares]
+    notes: list[str]
+
+
+def comparison_report(
+    formula: Formula, first: Dataset, second: Dataset, choices: Choices, shares_of: Sequence[str] = ()
+) -> Report:
+    comparison = compare_sets(formula, first.columns, second.columns, Coding(choices.references))
+    shares = [
+        compare_shares(name, *(list(map(label_of, data.columns[name])) for data in (first, second)))
+        for name in (formula.outcome, *shares_of)
+    ]
+    names = (first.name, second.name) if first.name != second.name else (f"{first.name} (1)", f"{second.name} (2)")
+    sides = list(zip(names, (comparison.first, comparison.second), (first, second), strict=True))
+    warnings = [
+        Notice(f"{name}: {each.text}", each.serious) for name, model, data in sides for each in notices(model, data)
+    ]
+    verdict: list[Part] = [comparison.verdict]
+    coefficients: list[Part] = [_differences(comparison, names, first)]
+    if comparison.correlation is not None:
+        shared = sum(each.difference is not None for each in comparison.differences)
+        verdict.append(
+            f"The {shared} coefficients that both sets have correlate at r = {shown(comparison.correlation, 3)}."
+        )
+        note = (
+            "Numbers are the table's rows; lines are 95% intervals. A point on the diagonal is the same in both sets."
+        )
+        coefficients.append(
+            Chart(
+                "scatter",
+                "One set's coefficients against the other's",
+                note,
+                partial(charts.scatter, comparison, names),
+            )
+        )
+    quality = [
+        [Cell(name), count(model.rows), share(model.baseline), share(model.accuracy), number(model.concordance, 3)]
+        for name, model, _ in sides
+    ]
+    sets = [
+        ReportTable(
+            "sets", "Model quality", ["Set", "Rows", "Majority baseline", "Accuracy", "Concordance C"], quality
+        ),
+        _shares(shares, names),
+    ]
+    return Report(
+        ComparisonResults(names, comparison, shares, [*first.notes, *second.notes]),
+        [
+            Section("Summary", [*verdict, *warnings]),
+            Section("Side by side", coefficients),
+            Section("The two sets", sets),
+        ],
+    )
+
+
+def _differences(comparison: Comparison, names: Sequence[str], data: Dataset) -> ReportTable:
+    def side(found: Coefficient | None) -> Cell:
+        if not found or found.withheld:
+            return Cell(f"none: {found.withheld}" if found else NO_VALUE, {"": None, " SE": None, " p": None})
+        values = {"": found.estimate, " SE": found.se, " p": found.p}
+        return Cell(f"{shown(found.estimate)} ({shown(found.se)})", values, strong=found.significant)
+
+    rows = []
+    for position, each in enumerate(comparison.differences, 1):
+        remarks = ["sign changes"] if each.sign_changes else []
+        if each.significant_in_one:
+            remarks.append(f"significant only in {names[0] if each.first and each.first.significant else names[1]}")
+        term = Cell(f"{position}. {each.either.meaning(data.labels)}", hint=f"In R: {each.term}")
+        sizes = (
+            number(each.difference),
+            Cell(NO_VALUE if each.in_errors is None else shown(round(each.in_errors, 1), 1), {"": each.in_errors}),
+        )
+        rows.append([term, side(each.first), side(each.second), *sizes, Cell("; ".join(remarks))])
+    note = (
+        f"Estimates in log odds of {data.outcome_name(comparison.first.predicted)}, with standard errors in brackets; "
+        "bold "
+        "means p < 0.05. A difference is measured in the larger of the two standard errors. Sets that share rows are "
+        "not "
+        "independent, so this describes the size of a change and is not a test. A term can be significant in only one "
+        "set merely because that set is larger."
+    )
+    return ReportTable(
+        "differences", "Coefficients in both sets", ["Term", *names, "Difference", "In SEs", "Remarks"], rows, note
+    )
+
+
+def _shares(shares: Sequence[Shares], names: Sequence[str]) -> ReportTable:
+    rows = []
+    for found in shares:
+        totals = [sum(side) for side in zip(*found.counts.values(), strict=True)]
+        test = [number(found.chi_square), count(found.df), p_value(found.p)]
+        for value, counts in found.counts.items():
+            cells = [
+                Cell(f"{part:,} ({percent(part / total if total else None)})", {"": part})
+                for part, total in zip(counts, totals, strict=True)
+            ]
+            rows.append([Cell(f"{found.column}: {value}"), *cells, *test])
+            test = [Cell("")] * 3
+    note = (
+        "Pearson's χ², with Yates's correction for two values. It treats the sets as independent, which understates "
+        "a difference between sets that share rows."
+    )
+    note += "".join(f" For {found.column}: {found.note}" for found in shares if found.note and found.counts)
+    return ReportTable("shares", "Shares", ["Value", *names, "χ²", "df", "p"], rows, note)

@@ -1,0 +1,130 @@
+"""What every report is made of. Pages, commands and downloads are different renderings of these parts."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from alternant.errors import NotFoundError
+from alternant.stats.estimate import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+NO_VALUE = "–"
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    values: Mapping[str, Any] = field(default_factory=dict)  # for CSV, unrounded, by suffix to the column's heading
+    items: Mapping[str, str] | None = None  # picks the items behind the number
+    strong: bool = False
+    shade: float | None = None  # from 0 to 1, in a heat map
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class ReportTable:
+    name: str  # of its files
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+    folded: bool = False  # a detail, which a page shows on request
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [any(row[index].values for row in self.rows) for index in range(len(self.headings))]
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    note: str
+    draw: Callable[["Figure"], None]
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    serious: bool = False
+
+    def __str__(self) -> str:
+        return f"{'Warning' if self.serious else 'Note'}: {self.text}"
+
+
+Part = str | Notice | ReportTable | Chart
+_Named = TypeVar("_Named", ReportTable, Chart)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: Sequence[Part]
+
+
+@dataclass(frozen=True)
+class Report:
+    results: Any  # typed, and served as JSON
+    sections: Sequence[Section]
+
+    def every(self, kind: type[_Named]) -> Iterator[_Named]:
+        return (part for section in self.sections for part in section.parts if isinstance(part, kind))
+
+    def named(self, kind: type[_Named], name: str) -> _Named:
+        for part in self.every(kind):
+            if part.name == name:
+                return part
+        raise NotFoundError(
+            f"This report has no “{name}”. It has: {', '.join(part.name for part in self.every(kind))}."
+        )
+
+
+def shown(value: float | None, digits: int = 2) -> str:
+    if value is None:
+        return NO_VALUE
+    if digits and not 10**-digits <= abs(value) < 1e6:  # a slope per word or per year is small, yet not zero
+        return f"{value:.1g}".replace("-", "−") if abs(value) > 1e-12 else f"{0:.{digits}f}"
+    return f"{value:,.{digits}f}".replace("-", "−")
+
+
+def percent(share: float | None) -> str:
+    return NO_VALUE if share is None else f"{100 * share:.1f}%"
+
+
+def p_shown(p: float | None) -> str:
+    return NO_VALUE if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def number(value: float | None, digits: int = 2, **looks: Any) -> Cell:
+    return Cell(shown(value, digits), {"": value}, **looks)
+
+
+def count(value: int | None, items: Mapping[str, str] | None = None) -> Cell:
+    return number(value, 0, items=items if value else None)
+
+
+def share(value: float | None) -> Cell:
+    return Cell(percent(value), {"": value})
+
+
+def p_value(p: float | None, *, strong: bool = False) -> Cell:
+    return Cell(p_shown(p), {"": p}, strong=strong)
+
+
+def interval(
+    value: float | None,
+    low: float | None,
+    high: float | None,
+    show: Callable[[float | None], str] = shown,
+    **looks: Any,
+) -> Cell:
+    text = NO_VALUE if value is None else f"{show(value)} [{show(low)}, {show(high)}]"
+    return Cell(text, {"": value, " low": low, " high": high}, **looks)
+
+
+def estimate(found: Estimate, show: Callable[[float | None], str] = shown, **looks: Any) -> Cell:
+    if found.undefined:
+        return Cell("undefined", {"": None, " low": None, " high": None}, hint=found.undefined, **looks)
+    return interval(found.value, found.low, found.high, show, **looks)

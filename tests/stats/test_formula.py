@@ -1,0 +1,96 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from alternant.errors import InputError
+from alternant.stats.design import Coding, build_design
+from alternant.stats.formula import parse_formula
+from alternant.stats.variables import Factor
+
+COLUMNS = {
+    "y": [0, 1] * 6,
+    "a": list("pqr") * 4,
+    "b": list("sstt") * 3,
+    "x": list(range(12)),
+    "odd name": [True, False, False] * 4,
+}
+
+
+@pytest.mark.parametrize(
+    ("formula", "names"),  # as R's model.matrix gives them
+    [
+        ("y ~ 1", ""),
+        ("y ~ a*b + x", "aq ar bt x aq:bt ar:bt"),
+        ("y ~ b*(a + x)", "bt aq ar x bt:aq bt:ar bt:x"),
+        ("y ~ x:b + b", "bt x:bs x:bt"),
+        ("y ~ b + b:a", "bt bs:aq bt:aq bs:ar bt:ar"),
+        ("y ~ a:b", "ap:bs aq:bs ar:bs ap:bt aq:bt ar:bt"),
+        ("y ~ x + x + x:x + (1|a)", "x"),
+    ],
+)
+def test_terms_are_named_and_ordered_as_in_r(formula, names):
+    assert build_design(parse_formula(formula), COLUMNS).names == ["(Intercept)", *names.split()]
+
+
+def test_logical_columns_backticks_and_sum_coding_are_named_as_in_r():
+    design = build_design(parse_formula("y ~ `odd name` + a"), COLUMNS, Coding({"a": "r"}, frozenset({"a"})))
+    assert design.names == ["(Intercept)", "`odd name`TRUE", "a1", "a2"]
+    assert design.matrix[:3, 2:].tolist() == [[0, 1], [-1, -1], [1, 0]]
+
+
+def test_levels_are_in_dictionary_order():
+    assert Factor.of(["Zoo", "b", "B", "école", "a b", "ab", "fin", "", None]).levels == (
+        "a b",
+        "ab",
+        "b",
+        "B",
+        "école",
+        "fin",
+        "Zoo",
+    )
+    assert Factor.of([10, 2.0, None]).levels == ("2", "10")
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("a + b", "outcome's column"),
+        ("y ~ a +", "ends too early"),
+        ("y ~ log(x)", r"functions such as log\(\)"),
+        ("y ~ __import__('os')", "functions such as"),
+        ("y ~ a + (x|b)", "only random intercepts"),
+        ("y ~ a - 1", "“-” was not expected"),
+        ("y ~ a*(1|b)", "cannot be part of an interaction"),
+        ("y ~ y", "is the outcome"),
+        ("y ~ (1|a) + (1|b) + (1|c) + (1|d)", "at most 3"),
+        ("y ~ " + "(" * 5000, "nested too deeply"),
+        ("y ~ " + "*".join(f"v{n}" for n in range(60)), "more than 200 terms"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_bad_formula_is_explained(formula, message):
+    with pytest.raises(InputError, match=message):
+        parse_formula(formula)
+
+
+@pytest.mark.parametrize(
+    ("formula", "columns", "message"),
+    [
+        ("a ~ x", COLUMNS, "exactly two values.*p, q, r"),
+        ("y ~ x", {"y": [0, 1], "x": [None, None]}, "“x” is missing most often"),
+        ("y ~ x", {"y": [0, 1] * 400, "x": [f"w{n}" for n in range(800)]}, r"\(1\|x\)"),
+    ],
+)
+def test_data_that_cannot_be_modelled_is_explained(formula, columns, message):
+    with pytest.raises(InputError, match=message):
+        build_design(parse_formula(formula), columns)
+
+
+@given(st.lists(st.sampled_from([*"ab+*:()|1`~ .é", "(1|g)", "`c d`"]), max_size=12))
+def test_any_text_is_refused_or_survives_being_written_out(pieces):
+    try:
+        formula = parse_formula("y ~ " + "".join(pieces))
+    except InputError:
+        return
+    again = parse_formula(str(formula))
+    assert (list(map(set, again.terms)), again.groups) == (list(map(set, formula.terms)), formula.groups)
