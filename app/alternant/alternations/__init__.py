@@ -10,8 +10,10 @@ from alternant.errors import InputError
 
 @cache
 def built_in() -> dict[str, Alternation]:
-    folders = (import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__) if found.ispkg)
-    return {folder.ALTERNATION.name: folder.ALTERNATION for folder in folders if hasattr(folder, "ALTERNATION")}
+    # `declared` holds no alternation: it makes one from a user's TOML.
+    names = [found.name for found in pkgutil.iter_modules(__path__) if found.ispkg and found.name != "declared"]
+    alternations = (import_module(f"{__name__}.{name}").ALTERNATION for name in names)
+    return {alternation.name: alternation for alternation in alternations}
 
 
 def alternation_named(name: str) -> Alternation:

@@ -10,7 +10,7 @@ from alternant.alternations.instance import Instance
 from alternant.corpus.document import Document, Span
 from alternant.features.measures import measure
 from alternant.language.parse import Parse, lemma_of, parse_lazily
-from alternant.language.sentences import sentence_around
+from alternant.language.sentences import sentence_around, with_sentences
 
 Test = Callable[[Instance], bool]
 
@@ -48,8 +48,8 @@ class ParsingDetector(ABC):
     def detect(self, documents: Sequence[Document]) -> list[list[Candidate]]:
         words_by_sentence: dict[tuple[int, Span], list[Span]] = {}
         for index, document in enumerate(documents):
-            for word in self.scan(document):
-                words_by_sentence.setdefault((index, sentence_around(document, word)), []).append(word)
+            for sentence, word in with_sentences(document, self.scan(document)):
+                words_by_sentence.setdefault((index, sentence), []).append(word)
         sentences = ((documents[index], sentence) for index, sentence in words_by_sentence)
         parses = parse_lazily(sentences, complete=self.complete_parse)
         found: list[dict[Span, Candidate]] = [{} for _ in documents]

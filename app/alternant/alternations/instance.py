@@ -22,7 +22,7 @@ class Instance:
     @classmethod
     def at(cls, parse: Parse, anchor: Span, variant: str, spans: Mapping[str, Span], lemma: str = "") -> "Instance":
         """The spans need not be phrases, nor the anchor their head, in the parser's view."""
-        token = parse.token_at(anchor.end - 1)  # the verb is the last token of "e-mailed"
+        token = parse.token_at(anchor.end - 1)  # the verb is the last token of "re-send"
         phrases = {role: Phrase(parse, span) for role, span in spans.items()}
         return cls(parse, anchor, token, lemma or lemma_of(token), variant, phrases)
 

@@ -31,7 +31,12 @@ def detect(
     from alternant.errors import InputError
     from alternant.language.parser import ensure_model
 
-    declaration = alternation_named(alternation)
+    if alternation.lower().endswith(".toml"):
+        from alternant.alternations.declared import declared_in
+
+        declaration = declared_in(Path(alternation))
+    else:
+        declaration = alternation_named(alternation)
     settings = Settings(declaration.method(Settings(method)))
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"{out} cannot be written: give --out a file name in a folder that exists.")

@@ -17,7 +17,7 @@ _SIBILANT_LETTERS = "HSX"  # aitch, ess, ex
 def definiteness(phrase: Phrase) -> Value:
     head = phrase.head
     for word in phrase.before_head:
-        if word.lower_ in _DEFINITE_DETERMINERS:
+        if word.lower_ in _DEFINITE_DETERMINERS or word.text in ("you", "us", "we"):  # you guys
             return Value("definite", f"it has “{word}”")
         if word.lower_ in pronouns.INDEFINITE_DETERMINER:
             return Value("indefinite", f"it has “{word}”")
@@ -31,14 +31,23 @@ def definiteness(phrase: Phrase) -> Value:
 
 
 def is_name(phrase: Phrase) -> bool:
-    """The tagger's word for it, unless the spelling and the lexicon both say otherwise."""
-    head = phrase.head
-    if head.lower_ in pronouns.ANY or any(word.tag_ == "CD" for word in phrase.before_head[:1]):
+    """The tagger goes mostly by capitals, so the lexicon has a say too."""
+    head, before = phrase.head, phrase.before_head
+    if head.lower_ in pronouns.ANY or (before and before[0].tag_ == "CD"):
         return False
-    is_common = bool(lexicon.kinds(lexicon.noun_lemma(head.lower_)))
+    if head.tag_ == "CD":
+        return bool(before) and before[-1].tag_ == "NNP"  # Apollo 11
+    lemma = lexicon.noun_lemma(head.lower_)
+    is_common = bool(lexicon.kinds(lemma))
+    is_plural = lemma != head.lower_ or head.tag_ in ("NNS", "NNPS")
+    if is_plural and not any(word.is_title for word in before):
+        return head.tag_ == "NNP" and not head.text[:-1].isupper() and not is_common  # not Democrats or NGOs
     if head.tag_.startswith("NNP"):
-        return not is_common or not (head.is_lower or (head.is_upper and len(head) > 4))
-    return head.is_title and head.i > 0 and not is_common and head.tag_ != "NNS"
+        is_shouted = head.is_upper and len(head) > 4
+        return not is_common or not (head.is_lower or is_shouted) or lexicon.is_first_name(lemma)
+    if head.is_lower and not head.like_email:
+        return False
+    return not is_common or (head.is_title and head.i > 0 and not before)
 
 
 def number(phrase: Phrase) -> Value:

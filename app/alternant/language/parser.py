@@ -31,7 +31,10 @@ def ensure_model() -> Path:
 def pipeline() -> "Language":
     import spacy
 
-    return spacy.load(ensure_model(), exclude=["ner", "senter"])
+    nlp = spacy.load(ensure_model(), exclude=["ner", "senter"])
+    for form in ("e-mail", "e-mails", "e-mailed", "e-mailing", "E-mail", "E-mailed"):  # or the verb is three tokens
+        nlp.tokenizer.add_special_case(form, [{"ORTH": form, "NORM": form.lower().replace("-", "")}])  # type: ignore[attr-defined]
+    return nlp
 
 
 def _pipeline_in(folder: Path) -> Path:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 
 from alternant.corpus.document import Document, Span
 
@@ -28,6 +29,16 @@ def sentence_around(document: Document, span: Span) -> Span:
     end = _end(text, span.end, high)
     words = text[start:end]
     return Span(min(start + len(words) - len(words.lstrip()), span.start), max(start + len(words.rstrip()), span.end))
+
+
+def with_sentences(document: Document, words: Iterable[Span]) -> Iterator[tuple[Span, Span]]:
+    """Words in text order, each after its sentence. That is looked for only once if it holds several."""
+    sentence, covers = Span(0, 0), 0
+    for word in words:
+        if word.end > covers:
+            sentence = sentence_around(document, word)
+            covers = sentence.end if document.text[sentence.end - 1] in ".?!" else sentence.end - MARGIN
+        yield sentence, word
 
 
 def _unbroken(document: Document, span: Span) -> Span:

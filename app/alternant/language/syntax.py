@@ -33,8 +33,14 @@ def word_at(token: Token, distance: int) -> str:
 
 def phrase_span(parse: Parse, head: Token, within: Collection[int] | None = None) -> Span:
     """From the first to the last word under `head`, going no further than the token indices `within`."""
-    tokens = [token for token in head.subtree if within is None or token.i in within] or [head]
+    end = next((found.left_edge.i for found in head.rights if _starts_clause(found)), len(parse.doc))
+    tokens = [token for token in head.subtree if token.i < end and (within is None or token.i in within)] or [head]
     return trimmed(parse, tokens[0], tokens[-1])
+
+
+def _starts_clause(dependent: Token) -> bool:
+    """The parser has hung the next clause on a noun."""
+    return dependent.tag_.startswith("VB") and dependent.dep_ in ("conj", "appos", "parataxis", "dep", "ccomp")
 
 
 def trimmed(parse: Parse, first: Token, last: Token) -> Span:
@@ -54,10 +60,12 @@ def _is_paired(mark: Token, others: list[Token]) -> bool:
     return sum(token.text == partner for token in others) % 2 == 1
 
 
-def before_adverbs(verb: Token) -> Token | None:
+def before_adverbs(verb: Token, *, pleas_too: bool = False) -> Token | None:
     """The token before a verb and any adverbs that precede it."""
-    earlier = (verb.doc[index] for index in range(verb.i - 1, -1, -1))
-    return next((token for token in earlier if not token.tag_.startswith("RB") or token.lower_ in _PLEAS), None)
+    for token in reversed(verb.doc[: verb.i]):
+        if not (pleas_too if token.lower_ in _PLEAS else token.tag_.startswith("RB")):
+            return token
+    return None
 
 
 def is_passive(verb: Token) -> bool:
@@ -83,43 +91,67 @@ def is_imperative(verb: Token) -> bool:
         is_plea, before = before.lower_ in _PLEAS, before_adverbs(before)
         if is_plea and (before is None or before.lower_ not in ("you", "u", "someone", "anyone", "to")):
             return True
-    if before is None:
-        return True
+    if before is None or word_at(verb, -1) == "so":
+        return before is None or before.lower_ != "to"
+    if before.lower_ in pronouns.SUBJECT | {"you", "to"} or before.tag_ == "MD":
+        return False
+    if any(found.lower_ != "do" for found in verb.lefts if found.dep_ in (*SUBJECTS, "aux")):
+        return False
     if is_word(before) and before.lower_ not in _CLAUSE_BREAKS:
         # Without punctuation only the parse can tell: "if you need help give me a call".
-        is_own_clause = verb.dep_ == "ROOT" and verb.tag_ == "VB" and before.tag_ not in ("TO", "MD")
-        return is_own_clause and before.lower_ not in pronouns.SUBJECT | {"you"} and not child(verb, *SUBJECTS, "aux")
-    if child(verb, *SUBJECTS) or any(found.lower_ != "do" for found in verb.children if found.dep_ == "aux"):
-        return False
-    if verb.dep_ == "conj" and verb.head.tag_.startswith("VB") and (before.tag_ == "CC" or verb.head.tag_ == "VB"):
-        return is_imperative(verb.head) or _follows_other_form(verb)
-    return before.tag_ != "CC" or verb.dep_ == "ROOT"
+        return verb.dep_ == "ROOT" and verb.tag_ == "VB"
+    if before.tag_ == "CC" and verb.dep_ == "conj" and verb.head.tag_.startswith("VB"):
+        return is_imperative(verb.head)
+    return not (before.text == "," and _continues_infinitive(verb))
 
 
-def _follows_other_form(verb: Token) -> bool:
-    """In "it is cheap, so give it a look" the bare verb cannot share the subject of the one before."""
-    return verb.head.tag_ in ("VBZ", "VBD") and not any(
-        found.tag_ == "VB" for found in verb.head.rights if found != verb
-    )
+def _continues_infinitive(verb: Token) -> bool:
+    """As in "we could read it, then send it to them", where the earlier clause is no mere condition."""
+    earlier = (token for token in verb.doc[: verb.i] if token.tag_ == "VB" and child(token, "aux"))
+    return word_at(verb, -1) == "then" and any(not child(token, "mark") for token in earlier)
 
 
 def in_question(verb: Token) -> bool:
     """The verb's clause, or one that it is the infinitive complement of, is a direct question."""
-    while verb.dep_ in ("xcomp", "conj") and not child(verb, *SUBJECTS):
+    while not _is_inverted(verb) and _shares_clause(verb):
         verb = verb.head
+    if _is_inverted(verb):
+        return True
+    ending = next((token for token in verb.doc[verb.i :] if token.text[0] in ".?!;"), None)
     subject = child(verb, *SUBJECTS)
-    if subject is not None:
-        opener = word_at(subject.left_edge, -2 if word_at(subject.left_edge, -1) in ("n't", "not") else -1)
-        inverted = [found for found in verb.lefts if found.i < subject.i and found.dep_ in ("aux", "auxpass")]
-        if (inverted and opener in _AUXILIARIES) or (verb.i < subject.i and verb.lower_ in _AUXILIARIES):
-            is_condition = verb.dep_ == "advcl" and opener in ("should", "had", "were")
-            return not is_condition and not any(word_at(found, -1) in ("nor", "only", "neither") for found in inverted)
+    if ending is None or "?" not in ending.text:
+        return subject is not None and subject.lower_ == "who" and subject.i == 0 and verb.dep_ == "ROOT"
     if verb.dep_ not in ("ROOT", "conj"):
         return False
-    ending = next((token for token in verb.doc[verb.i :] if token.text[0] in ".?!;"), None)
-    if ending is None or "?" not in ending.text:
-        return subject is not None and subject.lower_ == "who" and subject.i == 0
-    return subject is None or subject.left_edge.lower_ in _QUESTION_WORDS or not _has_question_tag(ending)
+    if subject is None or subject.left_edge.lower_ in _QUESTION_WORDS:
+        return True
+    # "You sent her the link?" asks; in "I sent it, but did it arrive?" only a later clause does.
+    return not any(found.dep_ == "conj" or found.text == "," for found in verb.rights)
+
+
+def _shares_clause(verb: Token) -> bool:
+    if verb.dep_ == "ccomp":
+        return word_at(verb, -1) == "to"  # do you want me to send it
+    return verb.dep_ in ("xcomp", "conj") and not child(verb, *SUBJECTS)
+
+
+def _is_inverted(verb: Token) -> bool:
+    """An auxiliary stands before the subject, for no other reason than a question."""
+    if word_at(verb, -2) == "why" and word_at(verb, -1) == "not":
+        return True
+    subject = child(verb, *SUBJECTS) or before_adverbs(verb, pleas_too=True)
+    if subject is None or not (subject.dep_ in SUBJECTS or subject.tag_ == "PRP"):
+        return False
+    if word_at(subject, -1) in MODALS and subject.tag_ == "PRP" and word_at(subject, -1) != "should":
+        return word_at(subject, -2) not in ("nor", "only", "neither", "so")
+    if verb.i < subject.i:
+        return verb.lower_ in _AUXILIARIES and verb.i == verb.sent.start
+    distance = -2 if word_at(subject.left_edge, -1) in ("n't", "not") else -1
+    opener = word_at(subject.left_edge, distance)
+    if opener not in _AUXILIARIES or word_at(subject.left_edge, distance - 1) in ("nor", "only", "neither", "so"):
+        return False
+    is_condition = verb.dep_ == "advcl" and opener in ("should", "had", "were")
+    return not is_condition and (opener in MODALS or subject.left_edge.nbor(distance).dep_.startswith("aux"))
 
 
 def _has_question_tag(mark: Token) -> bool:
@@ -137,6 +169,9 @@ def is_clause(phrase: Phrase) -> bool:
         return has_verb or first in ("whether", "if")
     if first in pronouns.SUBJECT or first == "to" or (first == "that" and words[0].tag_ == "IN"):
         return has_verb
+    head = phrase.head
+    if head.dep_ == "nsubj" and head.head in words:  # told him the dog had eaten
+        return True
     roots = [word for word in words if word.head not in words or word.head == word]
     is_verbal = len(roots) == 1 and roots[0].tag_.startswith("VB") and child(roots[0], *SUBJECTS, "dobj", "aux")
     return bool(is_verbal) and (phrase.tokens[0].is_quote or first not in pronouns.ARTICLE | pronouns.POSSESSIVE)
@@ -146,6 +181,6 @@ def is_coordinated(phrase: Phrase) -> bool:
     """Two phrases joined by "and" or "or", rather than one whose modifiers are."""
     head = phrase.head
     conjunct = child(head, "conj")
-    if conjunct is None or conjunct not in phrase.words or word_at(head, 1) == "&":
+    if conjunct is None or conjunct.tag_.startswith("VB") or conjunct not in phrase.words:
         return False
-    return any(word.lower_ in ("and", "or", "nor", "and/or") and word.i > head.i for word in phrase.words)
+    return any(word.tag_ == "CC" and word.text != "&" and word.i > head.i for word in phrase.words)

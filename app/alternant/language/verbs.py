@@ -12,8 +12,8 @@ def inflections(lemmas: Iterable[str]) -> dict[str, str]:
     """Each form of these verbs, with its lemma. Some are forms that nobody writes, which does no harm."""
     wanted = dict.fromkeys(lemmas)
     forms = {form: lemma for lemma in wanted for form in _regular(lemma)}
-    for form, found in table("irregular_verbs").items():
-        forms |= {form: lemma for lemma in found.split() if lemma in wanted}
+    irregular = table("irregular_verbs").items()
+    forms |= {form: lemma for form, found in irregular for lemma in found.split() if lemma in wanted}
     return forms | {lemma: lemma for lemma in wanted}
 
 

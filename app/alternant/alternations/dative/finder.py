@@ -1,101 +1,72 @@
 """Finding a verb's recipient and theme in a parse."""
 
-from typing import NamedTuple
+from itertools import chain
 
 from spacy.tokens import Token
 
-from alternant.corpus.document import Span
+from alternant.alternations.dative.word_order import Frame, by_word_order
 from alternant.language import pronouns
 from alternant.language.parse import Parse
-from alternant.language.phrase import can_head, is_noun, is_word
+from alternant.language.phrase import can_head
 from alternant.language.syntax import child, is_passive, phrase_span, trimmed, word_at
 
 # Verbs whose second object may be a clause: told him that it was late.
 _REPORTING = frozenset({"e-mail", "email", "guarantee", "promise", "show", "teach", "tell", "text", "write"})
-# How the parser labels a second noun phrase when it does not see a double object.
-_STRAY = ("dobj", "oprd", "npadvmod", "attr", "appos", "dep")
-_PHRASE_TAGS = ("NN", "DT", "PDT", "JJ", "CD", "PRP$", "$")
-
-
-class Frame(NamedTuple):
-    variant: str
-    recipient: Span
-    theme: Span
+_OBJECT_OPENERS = pronouns.PERSONAL_OBJECT | pronouns.ARTICLE | pronouns.POSSESSIVE | {"it", "this"}
 
 
 def find_frame(parse: Parse, verb: Token, lemma: str) -> Frame | None:
     if _is_no_verb(verb):
         return None
-    return _double_object(parse, verb, lemma) or _with_to(parse, verb) or _displaced(parse, verb, lemma)
+    objects = [found for found in verb.rights if found.dep_ in ("dative", "dobj") and not _is_preposition(found)]
+    return (
+        _two_objects(parse, objects)
+        or _with_to(parse, verb, objects)
+        or by_word_order(parse, verb)
+        or (_object_and_clause(parse, verb, objects) if lemma in _REPORTING else None)
+        or _displaced(parse, verb)
+    )
 
 
 def _is_no_verb(verb: Token) -> bool:
     if verb.dep_ in ("aux", "auxpass") or verb.tag_ == "MD" or word_at(verb, -1) in pronouns.ARTICLE:
         return True
-    # The tagger takes many a verb for a noun, but no noun comes straight before "me" or "them".
-    return not verb.tag_.startswith("VB") and word_at(verb, 1) not in pronouns.PERSONAL_OBJECT - {"you", "her"}
+    # The tagger takes many a verb for a noun, but hardly any noun comes straight before "me" or "a".
+    has_object = word_at(verb, 1) in _OBJECT_OPENERS and word_at(verb, -1) not in pronouns.POSSESSIVE
+    return not verb.tag_.startswith("VB") and not has_object
 
 
-def _double_object(parse: Parse, verb: Token, lemma: str) -> Frame | None:
-    objects = [found for found in verb.rights if found.dep_ in ("dative", "dobj") and not _is_preposition(found)]
-    if len(objects) > 1:
-        first, second = objects[:2]
-        recipient, theme = (second, first) if second.dep_ == "dative" != first.dep_ else (first, second)
-        return Frame("DO", phrase_span(parse, recipient), phrase_span(parse, theme))
-    if any(_object_of(to) for to in verb.rights if to.dep_ == "dative"):
+def _two_objects(parse: Parse, objects: list[Token]) -> Frame | None:
+    if len(objects) < 2:
         return None
-    clause = next((found for found in verb.rights if found.dep_ == "ccomp"), None)
-    if not objects and clause and is_noun(clause) and (subject := child(clause, "nsubj")):
-        rest = range(subject.right_edge.i + 1, len(parse.doc))  # read as "considers [him a fool]"
-        return Frame("DO", phrase_span(parse, subject), phrase_span(parse, clause, rest))
-    if objects and (second_object := _phrase_after(parse, verb, _last_of_object(verb, objects[0]))):
-        within = range(verb.i + 1, _last_of_object(verb, objects[0]).i + 1)
-        return Frame("DO", phrase_span(parse, objects[0], within), second_object)
-    if word_at(verb, 1) in pronouns.PERSONAL_OBJECT - {"her"} and (
-        theme_span := _phrase_after(parse, verb, verb.nbor())
-    ):
-        return Frame("DO", parse.span_of(verb.nbor()), theme_span)
-    if objects and lemma in _REPORTING and (clause := child(verb, "ccomp", "xcomp")) and clause.i > objects[0].i:
-        return Frame("DO", phrase_span(parse, objects[0]), phrase_span(parse, clause))
-    return None
-
-
-def _last_of_object(verb: Token, head: Token) -> Token:
-    stray = next((found for found in head.rights if found.dep_ in _STRAY), None)
-    return verb.doc[stray.left_edge.i - 1] if stray else head.right_edge
-
-
-def _phrase_after(parse: Parse, verb: Token, last: Token) -> Span | None:
-    """The noun phrase that follows a first object with nothing between, whatever the parser attached it to."""
-    if last.i + 1 == len(parse.doc) or not is_word(last):
+    first, second = objects[:2]
+    if any(token.lower_ == "to" for token in parse.doc[first.right_edge.i + 1 : second.left_edge.i + 1]):
         return None
-    first = head = last.nbor()
-    if not first.tag_.startswith(_PHRASE_TAGS) and first.lower_ not in pronouns.SOMETHING - {"what"}:
-        return None
-    while head.head.i > head.i and head.dep_ not in ("nsubj", "nsubjpass", "npadvmod", "advmod", "dep"):
-        head = head.head
-    is_pronoun = last.lower_ in pronouns.PERSONAL_OBJECT and last.i == verb.i + 1
-    if not can_head(head) or (head.dep_.startswith("nsubj") and head.head.tag_.startswith(("VB", "MD"))):
-        return None
-    if not is_pronoun and (head.dep_ not in _STRAY or first.tag_ not in ("DT", "PRP$", "CD")):
-        return None
-    return trimmed(parse, first, head.right_edge)
+    if word_at(first, 1) in ("all", "both") and word_at(first, 2) in ("a", "an") and first.tag_ == "PRP":
+        rest = range(first.i + 2, len(parse.doc))  # gave them all a ticket
+        return Frame("DO", parse.span_of(first, first.nbor()), phrase_span(parse, second, rest))
+    recipient, theme = (second, first) if second.dep_ == "dative" != first.dep_ else (first, second)
+    return Frame("DO", phrase_span(parse, recipient), phrase_span(parse, theme))
 
 
-def _with_to(parse: Parse, verb: Token) -> Frame | None:
-    theme = next(
-        (found for found in verb.rights if found.dep_ in ("dobj", "dative") and not _is_preposition(found)), None
-    )
-    if theme is None:
+def _object_and_clause(parse: Parse, verb: Token, objects: list[Token]) -> Frame | None:
+    clause = child(verb, "ccomp", "xcomp")
+    if not objects or clause is None or clause.i < objects[0].i:
         return None
-    on_verb = [to for to in verb.rights if _object_of(to)]
-    on_theme = [to for to in theme.subtree if to.i > theme.i and _object_of(to) and _hangs_from(to, theme)]
-    for to in on_verb or on_theme:
-        recipient = _object_of(to)
-        assert recipient is not None
-        before = range(verb.i + 1, to.i) if to.i > theme.i else range(recipient.right_edge.i + 1, len(parse.doc))
-        return Frame("PP", phrase_span(parse, recipient), phrase_span(parse, theme, before))
-    return None
+    return Frame("DO", phrase_span(parse, objects[0]), trimmed(parse, clause.left_edge, clause.right_edge))
+
+
+def _with_to(parse: Parse, verb: Token, objects: list[Token]) -> Frame | None:
+    if not objects:
+        return None
+    theme = objects[0]
+    on_theme = (to for to in theme.subtree if to.i > theme.i and _hangs_from(to, theme))
+    recipient = next(filter(None, map(_object_of, chain(verb.rights, on_theme))), None)
+    if recipient is None:
+        return None
+    to = recipient.head
+    rest = range(verb.i + 1, to.i) if to.i > theme.i else range(recipient.right_edge.i + 1, len(parse.doc))
+    return Frame("PP", phrase_span(parse, recipient), phrase_span(parse, theme, rest))
 
 
 def _hangs_from(to: Token, theme: Token) -> bool:
@@ -106,10 +77,12 @@ def _hangs_from(to: Token, theme: Token) -> bool:
     return above == theme
 
 
-def _displaced(parse: Parse, verb: Token, lemma: str) -> Frame | None:
+def _displaced(parse: Parse, verb: Token) -> Frame | None:
     """A passive, or an object that stands before its verb. The filters exclude these, but they prime."""
     before = child(verb, "nsubjpass") or next((found for found in verb.lefts if found.dep_ == "dobj"), None)
-    if before is None and ((verb.dep_ == "acl" and is_passive(verb)) or (verb.dep_ == "relcl" and _has_own_subject(verb))):
+    if before is None and (
+        (verb.dep_ == "acl" and is_passive(verb)) or (verb.dep_ == "relcl" and _has_own_subject(verb))
+    ):
         before = verb.head
     if before is None or before.i > verb.i:
         return None

@@ -1,18 +1,36 @@
 """The method of Theijssen et al.: parse each sentence that has a listed verb, then filter what the parser finds."""
 
+import math
 from collections.abc import Iterator
 
 from alternant.alternations.dative import ALTERNATION
 from alternant.alternations.dative.finder import find_frame
 from alternant.alternations.dative.first_filters import first_filters
 from alternant.alternations.dative.second_filters import SECOND_FILTERS
+from alternant.alternations.dative.words import MANY_SIDED_VERBS, MOTION_VERBS
 from alternant.alternations.declaration import Settings
 from alternant.alternations.detector import ParsingDetector
 from alternant.alternations.instance import Instance
 from alternant.corpus.document import Document, Span
-from alternant.language import lexicon
+from alternant.features.animacy import INDIVIDUALS, animacy, share
+from alternant.language import lexicon, pronouns
 from alternant.language.parse import Parse
+from alternant.language.phrase import Phrase
 from alternant.language.verbs import VerbScanner
+
+# What each sign adds to the log odds of a real dative. Set by judgement, checked on the English Web Treebank.
+WEIGHTS = {
+    "any": 1.6,
+    "parser says dative": 2.0,
+    "not on the verb": -0.5,
+    "one phrase to the parser": -1.5,
+    "not tagged as a verb": -1.0,
+    "inanimate recipient": -1.0,
+    "animate theme": -1.5,
+    "motion verb": -1.5,
+    "many-sided verb": -2.0,
+}
+DOUBT = 0.45  # a second filter leaves any candidate less likely than not
 
 
 class RulesDetector(ParsingDetector):
@@ -36,4 +54,26 @@ class RulesDetector(ParsingDetector):
         return Instance.at(parse, word, frame.variant, {"recipient": frame.recipient, "theme": frame.theme}, lemma)
 
     def probability(self, instance: Instance, *, doubted: bool) -> float:
-        return 0.3 if doubted else 0.8
+        log_odds = sum(WEIGHTS[sign] for sign, holds in signs(instance).items() if holds)
+        likely = 1 / (1 + math.exp(-log_odds))
+        return likely * DOUBT if doubted else likely
+
+
+def signs(instance: Instance) -> dict[str, bool]:
+    recipient, theme, has_to = instance["recipient"], instance["theme"], instance.variant == "PP"
+    link = recipient.head.head if has_to else recipient.head
+    return {
+        "any": True,
+        "parser says dative": link.dep_ == "dative",
+        "not on the verb": link.head != instance.anchor,
+        "one phrase to the parser": link.dep_ in ("compound", "poss", "nmod", "amod"),
+        "not tagged as a verb": not instance.anchor.tag_.startswith("VB"),
+        "inanimate recipient": animacy(recipient).value == "inanimate",
+        "animate theme": _is_alive(theme),
+        "motion verb": instance.lemma in MOTION_VERBS,
+        "many-sided verb": instance.lemma in MANY_SIDED_VERBS,
+    }
+
+
+def _is_alive(theme: Phrase) -> bool:
+    return theme.lemma != "them" and theme.lemma not in pronouns.QUANTIFIER and share(theme, *INDIVIDUALS) >= 0.5

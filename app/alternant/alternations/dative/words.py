@@ -16,6 +16,9 @@ _TELLING = (
     "tell text wire wish write"
 )
 _CAUSING = "cause do make"
+# After these a phrase with "to" is more often a goal than a recipient; after those, two phrases are seldom a dative.
+MOTION_VERBS = frozenset(f"{_SENDING} {_THROWING}".split()) - {"forward", "mail", "send"}
+MANY_SIDED_VERBS = frozenset({"do", "make", "take", "play", "sign", "vote", "leave", "allow"})
 VERBS = tuple(sorted(" ".join([_GIVING, _SENDING, _THROWING, _TELLING, _CAUSING]).split()))
 
 FIXED_EXPRESSIONS = (

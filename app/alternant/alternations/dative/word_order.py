@@ -1,0 +1,76 @@
+"""A second try where the parse shows no dative: two noun phrases after the verb, going by order and tags alone."""
+
+from typing import NamedTuple
+
+from spacy.tokens import Token
+
+from alternant.corpus.document import Span
+from alternant.features.animacy import INDIVIDUALS
+from alternant.language import lexicon, pronouns
+from alternant.language.parse import Parse, lemma_of
+from alternant.language.phrase import can_head, is_noun
+from alternant.language.syntax import trimmed, word_at
+
+_PHRASE_TAGS = ("NN", "DT", "PDT", "JJ", "CD", "PRP$", "$", "POS", "HYPH")
+_PHRASE_OPENERS = ("DT", "PDT", "JJ", "PRP$", "$")
+
+
+class Frame(NamedTuple):
+    variant: str
+    recipient: Span
+    theme: Span
+
+
+def by_word_order(parse: Parse, verb: Token) -> Frame | None:
+    first = _phrase_after(verb)
+    if not first:
+        return None
+    if second := _phrase_after(first[-1]):
+        return _double_object(parse, first, second)
+    theme = first
+    while word_at(theme[-1], 1) == "of" and (more := _phrase_after(theme[-1].nbor())):
+        theme = [*theme, *more]
+    has_to = word_at(theme[-1], 1) == "to" and theme[-1].nbor().tag_ == "IN"
+    if has_to and (recipient := _phrase_after(theme[-1].nbor())):
+        return Frame("PP", _with_modifiers(parse, recipient), trimmed(parse, theme[0], theme[-1]))
+    # "Handed parents cards" and "gave her money" read as one phrase just as well as two.
+    for index, token in enumerate(first[:-1], start=1):
+        if _may_receive(token) and first[index].tag_ not in ("POS", "HYPH", "NNP"):
+            return _double_object(parse, first[:index], first[index:])
+    return None
+
+
+def _phrase_after(before: Token) -> list[Token]:
+    """The tokens of a simple noun phrase, up to its head."""
+    tokens: list[Token] = []
+    for token in before.doc[before.i + 1 :]:
+        is_her_alone = token.lower_ == "her" and bool(word_at(token, 1)) and token.nbor().tag_ in ("DT", "CD", "PRP$")
+        if not tokens and (token.tag_ == "PRP" or is_her_alone or token.lower_ in pronouns.PERSONAL_OBJECT - {"her"}):
+            return [token]
+        starts_another = tokens and is_noun(tokens[-1]) and token.tag_.startswith(_PHRASE_OPENERS)
+        if starts_another or not token.tag_.startswith(_PHRASE_TAGS):
+            break
+        tokens.append(token)
+    while tokens and (not can_head(tokens[-1]) or tokens[-1].tag_ == "PRP$"):
+        tokens.pop()
+    return tokens
+
+
+def _double_object(parse: Parse, recipient: list[Token], theme: list[Token]) -> Frame | None:
+    head = theme[-1]
+    is_subject = head.dep_.startswith("nsubj") and head.head.tag_.startswith(("VB", "MD"))
+    says_when = head.dep_ == "npadvmod" and "time" in lexicon.kinds(lemma_of(head))
+    if is_subject or says_when or head.tag_ == "PRP" or head.lower_ in ("all", "both", "each"):
+        return None
+    return Frame("DO", trimmed(parse, recipient[0], recipient[-1]), _with_modifiers(parse, theme))
+
+
+def _with_modifiers(parse: Parse, tokens: list[Token]) -> Span:
+    return trimmed(parse, tokens[0], tokens[-1].right_edge)
+
+
+def _may_receive(token: Token) -> bool:
+    if token.lower_ == "her" or token.tag_ == "NNP":
+        return token.lower_ == "her" or lexicon.is_first_name(token.lower_)
+    shares = lexicon.kinds(lemma_of(token)) if is_noun(token) else {}
+    return sum(shares.get(kind, 0) for kind in INDIVIDUALS) > 0.5
