@@ -74,7 +74,8 @@ def settle(db: Session, study: Study, round: Round, item: Item, entry: Entry, ju
     elif round.id == item.round_id:
         item.judged = bool(judgements)
         item.outcome = outcome.deciding[0].verdict if outcome.deciding else outcome.state
-        item.decision = _decision(outcome.deciding) if outcome.deciding else None
+        earlier, item.decision = item.decision, _decision(outcome.deciding) if outcome.deciding else None
+        kind_of(study).settled(db, item, earlier)
         for name, value in group_columns(kind_of(study), decided_row(item)).items():
             setattr(item, name, value)
 

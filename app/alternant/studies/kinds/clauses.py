@@ -5,6 +5,7 @@ from importlib.resources import files
 from itertools import groupby
 from typing import Any
 
+import orjson
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -12,7 +13,7 @@ from alternant.alternations.rows import Row
 from alternant.clauses.annotator import Annotator
 from alternant.clauses.counts import COLUMNS, counts
 from alternant.clauses.sentences import sentence_spans
-from alternant.clauses.spans import LABELS, WORD, Sentence
+from alternant.clauses.spans import LABELS, WORD, Mark, Sentence, as_json
 from alternant.corpus.document import Document, Span
 from alternant.errors import NotFoundError
 from alternant.studies.clauses.merges import MERGED, is_merge, requeue_neighbours, standing
@@ -26,6 +27,13 @@ from alternant.studies.tables import Item, Json, StoredDocument, Study
 COUNTED = (*LABELS, "t_units", "words")
 
 
+class _JsonList(list[Json]):
+    """In a table's cell, it is written as JSON."""
+
+    def __str__(self) -> str:
+        return orjson.dumps(self).decode()
+
+
 class ClauseStudy(Kind):
     @staticmethod
     def subjects() -> Mapping[str, Subject]:
@@ -34,6 +42,13 @@ class ClauseStudy(Kind):
     @property
     def suggests_in_overlap(self) -> bool:
         return bool(self.study.settings.get("suggest_in_overlap"))
+
+    @property
+    def filters(self) -> Sequence[Filter]:
+        return (Filter(MERGED, "A person has made it part of the sentence before or after it."),)
+
+    def marks(self, row: Row) -> list[tuple[str, Mark]]:
+        return Sentence(row["sentence"], Reading.of(row).clauses).marks()
 
     def find(self, database: Database, documents: Sequence[Document]) -> list[list[Row]]:
         with database.read() as db:
@@ -68,7 +83,8 @@ class ClauseStudy(Kind):
             "document": "The document's name.",
             "speaker": "The speaker's id. A written text is its own speaker.",
             "sentence_start": "Where the sentence starts in the document, in Unicode code points.",
-            "sentence": "The sentence, after any split or merge. The parts of a split sentence share an id.",
+            "text": "The sentence, after any split or merge. The parts of a split sentence share an id.",
+            "spans": "Its spans as JSON, each with start, end and label. They count code points in `text`.",
             "clauses": "The sentence with its spans in brackets: [M …], [S …], [E …] and [F …].",
             **{name: COLUMNS[name] for name in COUNTED},
             "probability": "The model's certainty about the span that it was least sure of, from 0.5 to 1.",
@@ -77,7 +93,7 @@ class ClauseStudy(Kind):
     def card(self, row: Row, context: Json, *, shared: bool) -> dict[str, Any]:
         unaided = shared and not self.suggests_in_overlap
         reading = self.reading(row) | ({"spans": [], "unaided": True} if unaided else {})
-        return {"reading": reading, "hints": [] if unaided else row["hints"], "word_pattern": WORD.pattern}
+        return {"reading": reading, "editor": {"hints": [] if unaided else row["hints"], "pattern": WORD.pattern}}
 
     def in_sequence(self, rows: Iterable[Row]) -> Iterator[Row]:
         """One row for each sentence as people have cut them."""
@@ -86,12 +102,12 @@ class ClauseStudy(Kind):
                 for reading in Reading.of(row).sentences():
                     sentence = Sentence(reading.text, reading.clauses)
                     found = counts(sentence)
-                    yield (
-                        row
-                        | reading.columns()
-                        | {"clauses": sentence.bracketed()}
-                        | {name: found[name] for name in COUNTED}
-                    )
+                    written = {
+                        "text": sentence.text,
+                        "spans": _JsonList(as_json(sentence.clauses)),
+                        "clauses": sentence.bracketed(),
+                    }
+                    yield row | reading.columns() | written | {name: found[name] for name in COUNTED}
 
 
 def _row(annotator: Annotator, document: Document, span: Span, merged: set[tuple[Any, ...]]) -> Row:

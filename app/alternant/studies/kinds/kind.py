@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sqlalchemy.orm import Session
+
 from alternant.alternations.declaration import Feature, Filter, Reason
 from alternant.alternations.rows import Row
 from alternant.corpus.document import Document
 from alternant.studies.database import Database
-from alternant.studies.tables import Json, Study
+from alternant.studies.tables import Item, Json, Study
 
 MACHINE_VERDICT = ("accepted", "probability", "excluded_by", "doubted_by")  # columns that no correction changes
 
@@ -91,6 +93,9 @@ class Kind(ABC):
     def phrases(self) -> Sequence[str]:
         """The columns of words that the concordance can sort by."""
         return ("sentence",)
+
+    def settled(self, db: Session, item: Item, earlier: Json | None) -> None:  # noqa: B027 (most kinds need nothing)
+        """The item's decision, which was `earlier`, has been worked out anew."""
 
     def in_sequence(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Add the columns that depend on earlier rows. All of a study's rows come, in text order."""

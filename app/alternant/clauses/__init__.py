@@ -1,0 +1,1 @@
+"""Nested clause spans: the annotator, edits, scores, counts and exchange formats."""

@@ -1,0 +1,87 @@
+"""The part of the model that never changes: a vector for every run of words in a sentence."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alternant.clauses.pieces import MAX_PIECES, Pieces
+from alternant.clauses.spans import words
+from alternant.corpus.document import Span
+from alternant.language.encoder import Encoder
+
+WEIGHTS = Path(__file__).parent / "weights"
+LONGEST = 128  # pieces; the network learned from nothing longer
+BREAKS = (".?!", ";:", ",—–")  # where a longer text is cut, best first
+PHRASE_SCALE = 4  # retraining should sooner label a known kind of phrase than fit the other features
+
+Floats = NDArray[np.float32]
+
+
+class Chart(NamedTuple):
+    """One row per run of words."""
+
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    features: Floats  # the network's vector, a constant, and how much the run looks like each kind of phrase
+
+
+@cache
+def encoder() -> Encoder:
+    return Encoder(WEIGHTS)
+
+
+@cache
+def span_layer(name: str) -> Floats:
+    with np.load(WEIGHTS / "spans.npz") as arrays:
+        return arrays[name]
+
+
+def charts(text: str) -> Iterator[Chart]:
+    """One chart, unless the text has no word or is too long to read at once."""
+    found = words(text)
+    if not found:
+        return
+    pieces = Pieces.of(text, encoder().tokenizer)
+    firsts, lasts = pieces.edges(found)
+    first = 0
+    while first < len(found):
+        opening = firsts[first] if first else 1
+        stop = max(int(np.searchsorted(lasts, opening + LONGEST)), first + 1)
+        if stop < len(found):
+            stop = _best_break(text, found, first, stop)
+        closing = firsts[stop] if stop < len(found) else len(pieces.ids) - 1
+        ids = [pieces.ids[0], *pieces.ids[opening : min(closing, opening + MAX_PIECES - 2)], pieces.ids[-1]]
+        edges = (np.minimum(side[first:stop] - opening + 1, len(ids) - 1) for side in (firsts, lasts))
+        yield _chart(ids, found[first:stop], *edges)
+        first = stop
+
+
+def _best_break(text: str, found: Sequence[Span], first: int, stop: int) -> int:
+    places = range(stop, first + (stop - first) // 4, -1)
+    for marks in BREAKS:
+        for place in places:
+            if set(marks) & set(text[found[place - 1].end : found[place].start]):
+                return place
+    return stop
+
+
+def _chart(ids: list[int], found: Sequence[Span], firsts: NDArray[np.int64], lasts: NDArray[np.int64]) -> Chart:
+    [[edges]] = encoder().run([{"input_ids": ids}])
+    start, start_match, end, end_match = edges.reshape(len(ids), 4, -1).swapaxes(0, 1)
+    rows, columns = _runs(len(found))
+    firsts, lasts, phrases = firsts[rows], lasts[columns], span_layer("phrases")
+    width = len(phrases)
+    features = np.ones((len(rows), width + phrases.shape[1]), dtype=np.float32)
+    np.maximum(start[firsts] + end[lasts] + start_match[firsts] * end_match[lasts], 0, out=features[:, : width - 1])
+    features[:, width:] = PHRASE_SCALE / 2 * (1 + np.tanh(features[:, :width] @ phrases / 2))  # the logistic function
+    places = np.array(found)
+    return Chart(places[rows, 0], places[columns, 1], features)
+
+
+@cache
+def _runs(length: int) -> tuple[NDArray[np.int64], ...]:
+    return np.triu_indices(length)

@@ -1,0 +1,100 @@
+"""Annotated sentences to and from files: JSON Lines, WebAnno TSV 3 and spaCy's DocBin."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import IO, TYPE_CHECKING, Any
+
+import orjson
+
+from alternant.clauses import webanno
+from alternant.clauses.spans import Clause, Sentence, checked, cut_at_edges
+from alternant.decoding import open_text
+from alternant.errors import InputError
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+SPANS_KEY = "sc"  # where spaCy's span categorizer looks
+
+
+def jsonl(sentences: Iterable[Sentence]) -> Iterator[bytes]:
+    for sentence in sentences:
+        line = orjson.dumps(sentence.as_json(), option=orjson.OPT_APPEND_NEWLINE).decode()
+        for separator in "\x85\u2028\u2029":  # JSON allows these, but many readers take them for a line's end
+            line = line.replace(separator, f"\\u{ord(separator):04x}")
+        yield line.encode()
+
+
+def tsv(sentences: Iterable[Sentence]) -> Iterator[bytes]:
+    return (chunk.encode() for chunk in webanno.write(sentences))
+
+
+def docbin(sentences: Iterable[Sentence]) -> Iterator[bytes]:
+    import spacy
+    from spacy.tokens import DocBin
+
+    nlp = spacy.blank("en")
+    yield DocBin(["ORTH"], store_user_data=True, docs=(_doc(nlp, sentence) for sentence in sentences)).to_bytes()
+
+
+def _doc(nlp: "Language", sentence: Sentence) -> "Doc":
+    """spaCy's tokens, cut wherever a span starts or ends, so that no span has to move."""
+    from spacy.tokens import Doc
+
+    tokens, spaces = [], []
+    for token in nlp.tokenizer(sentence.text):
+        pieces = cut_at_edges(token.idx, token.idx + len(token), sentence.clauses)
+        tokens += [piece.of(sentence.text) for piece in pieces]
+        spaces += [False] * (len(pieces) - 1) + [bool(token.whitespace_)]
+    doc = Doc(nlp.vocab, tokens, spaces, user_data={"document": sentence.document})
+    doc.spans[SPANS_KEY] = [doc.char_span(*clause) for clause in sentence.clauses]
+    return doc
+
+
+WRITERS: dict[str, Callable[[Iterable[Sentence]], Iterator[bytes]]] = {"jsonl": jsonl, "tsv": tsv, "spacy": docbin}
+
+
+def read_annotated(name: str, binary: IO[bytes]) -> list[Sentence]:
+    """JSON Lines or WebAnno TSV 3. A sentence that names no document belongs to the file."""
+    try:
+        lines = list(open_text(binary))
+        first = next((line.strip() for line in lines if line.strip()), "")
+        if first.startswith("#FORMAT=WebAnno TSV 3"):
+            found = [_valid(sentence, f"Sentence {number}") for number, sentence in enumerate(webanno.read(lines), 1)]
+        elif first.startswith("{"):
+            found = [_from_json(line, f"Line {number}") for number, line in enumerate(lines, 1) if line.strip()]
+        else:
+            raise InputError("This is neither JSON Lines nor WebAnno TSV 3.")
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+    return [replace(sentence, document=sentence.document or name) for sentence in found]
+
+
+def clauses_from_json(spans: Any) -> list[Clause]:
+    def is_span(span: Any) -> bool:
+        return isinstance(span, dict) and [type(span.get(name)) for name in Clause._fields] == [int, int, str]
+
+    if not isinstance(spans, list) or not all(map(is_span, spans)):
+        raise InputError('"spans" must be a list of {"start": number, "end": number, "label": text}.')
+    return [Clause(span["start"], span["end"], span["label"].upper()) for span in spans]
+
+
+def _from_json(line: str, place: str) -> Sentence:
+    try:
+        record = orjson.loads(line)
+        if not isinstance(record, dict) or not isinstance(record.get("text"), str):
+            raise InputError('Each line needs a "text".')
+        sentence = Sentence(record["text"], clauses_from_json(record.get("spans")), str(record.get("document") or ""))
+    except orjson.JSONDecodeError as error:
+        raise InputError(f"{place} is not JSON: {error.msg}.") from error
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+    return _valid(sentence, place)
+
+
+def _valid(sentence: Sentence, place: str) -> Sentence:
+    try:
+        return replace(sentence, clauses=checked(sentence.text, sentence.clauses))
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error

@@ -1,0 +1,29 @@
+"""Text as the encoder reads it: word pieces, and the first and last piece of each word."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from alternant.corpus.document import Span
+
+MAX_PIECES = 256
+PLAIN = str.maketrans("‘’`´“”„«»–—…", '\'\'\'\'"""""--.')
+
+
+class Pieces(NamedTuple):
+    ids: list[int]
+    ends: NDArray[np.int64]  # where each piece ends in the text, without the two pieces that frame it
+
+    @classmethod
+    def of(cls, text: str, tokenizer: Tokenizer) -> "Pieces":
+        encoding = tokenizer.encode(text.translate(PLAIN))
+        return cls(encoding.ids, np.array([end for _, end in encoding.offsets[1:-1]], dtype=np.int64))
+
+    def at(self, positions: Sequence[int]) -> NDArray[np.int64]:
+        return np.minimum(np.searchsorted(self.ends, positions, side="right") + 1, len(self.ids) - 1)
+
+    def edges(self, words: Sequence[Span]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        return self.at([word.start for word in words]), self.at([word.end - 1 for word in words])

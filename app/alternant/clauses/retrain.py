@@ -1,0 +1,104 @@
+"""Learning a team's own convention from its corrected sentences. Only the last layer changes, so NumPy is enough."""
+
+from collections.abc import Callable, Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from alternant.clauses.annotator import Annotator, one_thread, softmax
+from alternant.clauses.chart import PHRASE_SCALE, Chart, Floats, charts, span_layer
+from alternant.clauses.decode import follows_the_guide
+from alternant.clauses.scores import Score, scores
+from alternant.clauses.spans import LABELS, Clause, Sentence, words
+from alternant.errors import InputError
+
+FEWEST, MOST = 50, 5_000  # sentences; more than this teach a last layer nothing further
+HELD_OUT = 0.2
+PULL = 8.0  # towards the shipped weights, so that a few sentences cannot undo what the model knows
+# Most runs of words are plainly nothing. A sample of them stands for the rest.
+PLAIN, SAMPLED = 0.002, 0.03
+STRAYING = 0.04  # the share of sentences that must break the guide's structure before it is taken as meant
+
+
+class Retrained(NamedTuple):
+    annotator: Annotator
+    trained_on: int
+    held_out: int
+    old: dict[str, Score]
+    new: dict[str, Score]
+
+
+def draw(text: str) -> float:
+    """From 0 to 1, by the text alone: a sentence held out once is always held out, and so are its copies."""
+    return int.from_bytes(blake2b(" ".join(text.casefold().split()).encode(), digest_size=4).digest()) / 2**32
+
+
+@one_thread
+def retrain(
+    sentences: Sequence[Sentence],
+    current: Annotator,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Retrained:
+    """A new annotator, and how it and the current one do on corrected sentences that neither has learned from."""
+    usable = sorted((sentence for sentence in sentences if words(sentence.text)), key=lambda s: draw(s.text))
+    held_out = [sentence for sentence in usable if draw(sentence.text) < HELD_OUT]
+    training = usable[len(held_out) :][:MOST]
+    if len(usable) < FEWEST or not held_out or not training:
+        raise InputError(
+            f"Retraining needs at least {FEWEST} different corrected sentences, and there are {len(usable)}."
+        )
+    held_out = held_out[: MOST // 4]
+    total = len(training) + len(held_out)
+    annotator = fit(training, lambda done: on_progress(done, total))
+    pairs = []
+    for done, sentence in enumerate(held_out, len(training) + 1):
+        read = list(charts(sentence.text))
+        pairs.append(
+            [(model.annotate(sentence.text, read).clauses, sentence.clauses) for model in (current, annotator)]
+        )
+        on_progress(done, total)
+    old, new = map(scores, zip(*pairs, strict=True))
+    return Retrained(annotator, len(training), len(held_out), old, new)
+
+
+def fit(sentences: Sequence[Sentence], on_read: Callable[[int], None] = lambda done: None) -> Annotator:
+    prior, random, rows = Annotator.shipped().weights, np.random.default_rng(0), []
+    for done, sentence in enumerate(sentences, 1):
+        rows += [_examples(chart, _on_words(sentence), prior, random) for chart in charts(sentence.text)]
+        on_read(done)
+    features, labels, copies = map(np.concatenate, zip(*rows, strict=True))
+    wanted = np.eye(prior.shape[1], dtype=np.float32)[labels]
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        change = flat.reshape(prior.shape)
+        found = softmax(features @ (prior + change).astype(np.float32))
+        surprise = -copies @ np.log(found[np.arange(len(labels)), labels].astype(float) + 1e-30)
+        gradient = features.T @ ((found - wanted) * copies[:, None])
+        return surprise + (pull * change**2).sum() / 2, (gradient + pull * change).ravel()
+
+    pull = np.full((len(prior), 1), PULL)
+    pull[len(span_layer("labels")) :] /= 30
+    best = minimize(loss, np.zeros(prior.size), jac=True, method="L-BFGS-B", options={"maxiter": 200})
+    strays = sum(not follows_the_guide(sentence.clauses) for sentence in sentences)
+    return Annotator((prior + best.x.reshape(prior.shape)).astype(np.float32), strays <= STRAYING * len(sentences))
+
+
+def _on_words(sentence: Sentence) -> list[Clause]:
+    """Imported spans may take in punctuation at their edges."""
+    found = words(sentence.text)
+    touched = [([w for w in found if w.end > start and w.start < end], label) for start, end, label in sentence.clauses]
+    return [Clause(inside[0].start, inside[-1].end, label) for inside, label in touched if inside]
+
+
+def _examples(
+    chart: Chart, clauses: Sequence[Clause], prior: Floats, random: np.random.Generator
+) -> tuple[Floats, np.ndarray, Floats]:
+    labels = np.zeros(len(chart.starts), dtype=np.int64)
+    for start, end, label in clauses:
+        labels[(chart.starts == start) & (chart.ends == end)] = 1 + LABELS.index(label)
+    phrases = chart.features[:, len(span_layer("labels")) :].max(1) / PHRASE_SCALE
+    telling = (labels > 0) | (phrases > PLAIN * 10) | (softmax(chart.features @ prior)[:, 0] < 1 - PLAIN)
+    kept = telling | (random.random(len(labels)) < SAMPLED)
+    return chart.features[kept], labels[kept], np.where(telling, 1, 1 / SAMPLED).astype(np.float32)[kept]

@@ -1,0 +1,69 @@
+"""Clause spans in WebAnno TSV 3.3, which INCEpTION reads and writes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, count
+
+import regex
+
+from alternant.clauses.spans import LABELS, WORD, Clause, Sentence, cut_at_edges, outermost_first
+from alternant.corpus.formats import webanno
+from alternant.errors import InputError
+
+LAYER, FEATURE = "webanno.custom.Clause", "label"
+_TOKEN = regex.compile(rf"{WORD.pattern}|(?!\s)\X")
+_IN_TEXT = re.compile(r"[\\\t\r\f]")
+_IN_TOKEN = re.compile(r"[\\\[\]|_;*]|->")
+_NAMES = {"\t": "t", "\r": "r", "\f": "f"}
+
+
+def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+    """The sentences as one text, with a line break between each two."""
+    yield f"#FORMAT=WebAnno TSV 3.3\n#T_SP={LAYER}|{FEATURE}\n\n"
+    origin, ids = 0, count(1)
+    for number, sentence in enumerate((sentence for sentence in sentences if sentence.text.strip()), 1):
+        text = sentence.text
+        units = list(accumulate((2 if character > "\uffff" else 1 for character in text), initial=origin))
+        names = {clause: f"{clause.label}[{next(ids)}]" for clause in outermost_first(sentence.clauses)}
+        lines = ["", *(f"#Text={_escaped(_IN_TEXT, line)}" for line in text.split("\n"))]
+        tokens = [piece for match in _TOKEN.finditer(text) for piece in cut_at_edges(*match.span(), sentence.clauses)]
+        for place, (start, end) in enumerate(tokens, 1):
+            cell = "|".join(name for clause, name in names.items() if clause.start <= start and end <= clause.end)
+            token = _escaped(_IN_TOKEN, text[start:end])
+            lines.append(f"{number}-{place}\t{units[start]}-{units[end]}\t{token}\t{cell or '_'}\t")
+        yield "\n".join(lines) + "\n"
+        origin = units[-1] + 1
+
+
+def _escaped(special: re.Pattern[str], text: str) -> str:
+    return special.sub(lambda match: "\\" + _NAMES.get(match[0], match[0]), text)
+
+
+def read(lines: Iterable[str]) -> list[Sentence]:
+    """The clause layer is known by its labels, since each team names it in its own way."""
+    sentences = list(webanno.parse(lines))
+    annotations = [annotation for sentence in sentences for annotation in sentence.annotations]
+    fields = {
+        (found.layer, name)
+        for found in annotations
+        for name, value in found.features.items()
+        if value.upper() in LABELS
+    }
+    if annotations and not fields:
+        layers = ", ".join(sorted({annotation.layer for annotation in annotations}))
+        raise InputError(f"None of its layers ({layers}) has the clause labels {', '.join(LABELS)}.")
+    if len(fields) > 1:
+        choices = " and ".join(sorted(f"{layer}|{name}" for layer, name in fields))
+        raise InputError(f"Both {choices} hold clause labels. Export the file with only one of them.")
+    return [
+        Sentence(
+            sentence.text,
+            [
+                Clause(found.start, found.end, found.features[name].upper())
+                for found in sentence.annotations
+                for layer, name in fields
+                if found.layer == layer
+            ],
+        )
+        for sentence in sentences
+    ]

@@ -1,0 +1,202 @@
+"""The reports of a study of clauses: counts, agreement, the model's errors, and a retrained model's scores."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from alternant.clauses import counts as counting
+from alternant.clauses.scores import OVERALL, Score, agreement, mistakes, scores
+from alternant.clauses.spans import LABELS, Clause, Sentence
+from alternant.reports.report import (
+    Cell,
+    Notice,
+    Part,
+    Report,
+    ReportTable,
+    Section,
+    count,
+    estimate,
+    number,
+    share,
+    shown,
+)
+from alternant.studies.checking.outcomes import names_of
+from alternant.studies.clauses.evidence import Correction, corrections, overlap
+from alternant.studies.clauses.models import Trial
+from alternant.studies.clauses.sentences import set_sentences
+from alternant.studies.kinds.clauses import clause_study
+from alternant.studies.sets import SetName
+from alternant.studies.tables import Study
+
+LINKED = 200  # items behind a number, at most
+EXACT = "A span counts only if its label and both its edges match."
+_f1 = partial(estimate, show=partial(shown, digits=3))
+
+
+def document_counts(db: Session, study: Study, name: SetName) -> list[dict[str, Any]]:
+    """A row of `counts.COLUMNS` for each document, after one for all of them together."""
+    totals: dict[str, Counter[str]] = defaultdict(Counter)
+    for sentence in set_sentences(db, study, name):
+        totals[sentence.document].update(counting.counts(sentence))
+    return [*counting.rows({"": sum(totals.values(), Counter())}), *counting.rows(totals)]
+
+
+def agreement_report(db: Session, study: Study) -> Report:
+    prompting, names = clause_study(study).suggests_in_overlap, names_of(db, study.id)
+    answers, left_out = overlap(db, study, with_prompted=prompting)
+    pooled = agreement(list(given.values()) for given in answers)
+    by_pair = defaultdict(list)
+    for given in answers:
+        for first, second in combinations(sorted(given), 2):
+            by_pair[first, second].append((given[first], given[second]))
+    pairs = {pair: scores(sentences) for pair, sentences in sorted(by_pair.items())}
+
+    parts: list[Part] = []
+    if prompting:
+        parts.append(
+            Notice(
+                "This study shows the model's spans in the overlap, so these figures overstate how well people agree.",
+                serious=True,
+            )
+        )
+    if left_out:
+        parts.append(Notice(f"Answers left out because they began from the model's spans: {left_out:,}."))
+    if not answers:
+        parts.append("No sentence has independent answers from two people yet. Draw an overlap before checking starts.")
+    else:
+        rows = [
+            [
+                Cell(label, strong=label == OVERALL),
+                _f1(s.f1),
+                count(s.correct),
+                count(s.found + s.wanted),
+                count(s.f1.n),
+            ]
+            for label, s in pooled.items()
+        ]
+        note = f"{EXACT} F1 is twice the matches over the spans of both, pooled over every two people who annotated a sentence. The 95% intervals take sentences as their units."
+        title = f"Span F1 between people, on {len(answers):,} sentences"
+        parts.append(
+            ReportTable("agreement", title, ("Label", "F1", "Matches", "Spans of both", "Sentences"), rows, note)
+        )
+    if len(pairs) > 1:
+        rows = [
+            [
+                Cell(" and ".join(names[person] for person in pair)),
+                count(len(by_pair[pair])),
+                *(_f1(s.f1) for s in found.values()),
+            ]
+            for pair, found in pairs.items()
+        ]
+        parts.append(ReportTable("pairs", "Span F1 of each pair", ("People", "Sentences", *LABELS, OVERALL), rows))
+    results = {
+        "sentences": len(answers),
+        "left_out": left_out,
+        "labels": pooled,
+        "pairs": [{"people": [names[person] for person in pair], "labels": found} for pair, found in pairs.items()],
+    }
+    return Report(results, [Section("", parts)])
+
+
+@dataclass
+class ErrorKind:
+    kind: str
+    count: int
+    items: list[int]
+    suggested: str  # the shortest example, in brackets
+    corrected: str
+
+
+def errors_report(db: Session, study: Study) -> Report:
+    kinds: dict[str, ErrorKind] = {}
+    pairs = []
+    for correction in corrections(db, study):
+        item_id, suggested, decided = correction
+        if suggested.text == decided.text and not decided.cuts:
+            pairs.append((suggested.clauses, decided.clauses))
+        for kind, before, after in _errors(correction):
+            found = kinds.setdefault(kind, ErrorKind(kind, 0, [], before, after))
+            found.count += 1
+            found.items += [item_id] if item_id not in found.items[-1:] and len(found.items) < LINKED else []
+            if len(before) < len(found.suggested):
+                found.suggested, found.corrected = before, after
+    commonest = sorted(kinds.values(), key=lambda found: -found.count)
+    total, scored = sum(found.count for found in commonest), scores(pairs)
+    parts: list[Part] = []
+    if commonest:
+        rows = [
+            [
+                Cell(e.kind),
+                count(e.count, {"ids": e.items}),
+                share(e.count / total),
+                Cell(e.suggested),
+                Cell(e.corrected),
+            ]
+            for e in commonest
+        ]
+        note = "A wrong span is paired with the corrected one that it is most like, so one slip counts once."
+        parts.append(
+            ReportTable(
+                "errors", "Commonest errors", ("Kind", "Count", "Share", "The model had", "People made it"), rows, note
+            )
+        )
+    if pairs:
+        note = (
+            f"{EXACT} Split and merged sentences are left out. People let some errors pass, so this flatters the model."
+        )
+        parts.append(
+            _score_table("suggestions", f"The model against {len(pairs):,} checked sentences", {"": scored}, note)
+        )
+    return Report(
+        {"errors": commonest, "labels": scored}, [Section("", parts or ["No sentence has been checked yet."])]
+    )
+
+
+def _errors(correction: Correction) -> Iterator[tuple[str, str, str]]:
+    _, suggested, decided = correction
+
+    def marked(clause: Clause | None) -> str:
+        return Sentence(suggested.text, [clause] if clause else []).bracketed()
+
+    if decided.cuts:
+        yield "Sentence had to be split", suggested.text, " ¶ ".join(part.text for part in decided.sentences())
+    if decided.text != suggested.text:
+        yield "Sentence had to be merged", suggested.text, decided.text
+    elif not decided.cuts:
+        yield from (
+            (kind, marked(found), marked(wanted))
+            for kind, found, wanted in mistakes(suggested.clauses, decided.clauses)
+        )
+
+
+def trial_table(trial: Trial) -> ReportTable:
+    title = f"On {trial.held_out:,} held-out corrected sentences"
+    note = f"{EXACT} The new model learned from {trial.trained_on:,} others. People began from the old model's spans, which favours it."
+    return _score_table("retraining", title, {"Old ": trial.old, "New ": trial.new}, note)
+
+
+def _score_table(name: str, title: str, models: Mapping[str, Mapping[str, Score]], note: str) -> ReportTable:
+    def cells(score: Score) -> Sequence[Cell]:
+        return _f1(score.f1), number(score.precision, 3), number(score.recall, 3)
+
+    headings = [
+        f"{model}{measure}" if model else measure.capitalize()
+        for model in models
+        for measure in ("F1", "precision", "recall")
+    ]
+    rows = []
+    for label in (*LABELS, OVERALL):
+        of_label = [found[label] for found in models.values()]
+        rows.append(
+            [
+                Cell(label, strong=label == OVERALL),
+                count(of_label[0].wanted),
+                *(cell for score in of_label for cell in cells(score)),
+            ]
+        )
+    return ReportTable(name, title, ("Label", "Spans", *headings), rows, note)

@@ -1,0 +1,1 @@
+"""Training the clause model. `python -m training.clauses --help` runs it."""
