@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from alternant.tagsets.annotation import Annotation
 Codes = NDArray[np.int64]
 
 EDGE = "(none)"  # the value of any feature beyond the sentence's edge
-FEATURE = re.compile(r"(word|tag|mapped|shape|ending[1-4])([+-][1-9])?")
+FEATURE = re.compile(r"(word|tag|partner|mapped|shape|ending[1-4])([+-][1-9])?")
 
 
 def plain(word: str) -> str:
@@ -54,37 +55,39 @@ class Column(NamedTuple):
         new = Column.of([EDGE, *map(translate, list(self.numbers)[1:])])
         return Column(new.codes[self.codes], new.numbers)
 
+    def put(self, tokens: Codes, value: str) -> None:
+        self.codes[tokens] = self.numbers.setdefault(value, len(self.numbers))
+
     def values(self) -> list[str]:
         return np.array(list(self.numbers), dtype=object)[self.codes].tolist()
 
 
 class Features:
-    """An annotation's columns by name, such as `word` or `tag+1`, each worked out when it is first asked for."""
+    """An annotation's columns, each worked out when it is first asked for. `tag+1` names the next token's `tag`."""
 
     def __init__(self, annotation: Annotation) -> None:
+        self._words = annotation.words
         self._spellings = Column.of(annotation.words)
-        self._columns = {"tag": Column.of(annotation.tags)}
+        self._columns = {"tag": Column.of(annotation.bare_tags)}
         self._sentence = np.searchsorted(annotation.sentence_starts, np.arange(len(annotation)), side="right")
 
     def __len__(self) -> int:
         return len(self._sentence)
 
-    def __getitem__(self, name: str) -> Column:
-        if name not in self._columns:
-            base, offset = split_feature(name)
-            if offset:
-                self._columns[name] = self[base]._replace(codes=self.at(name, np.arange(len(self))))
-            else:
-                self._columns[name] = self._spellings.translated(OF_WORD[base])
-        return self._columns[name]
+    def __getitem__(self, base: str) -> Column:
+        if base not in self._columns:
+            self._columns[base] = self._spellings.translated(OF_WORD[base])
+        return self._columns[base]
 
     def __setitem__(self, base: str, column: Column) -> None:
-        self._columns = {name: kept for name, kept in self._columns.items() if split_feature(name)[0] != base}
         self._columns[base] = column
 
+    def numbers(self, name: str) -> dict[str, int]:
+        return self[_split(name)[0]].numbers
+
     def at(self, name: str, tokens: Codes) -> Codes:
-        """The feature's codes for some tokens."""
-        base, offset = split_feature(name)
+        """A feature's codes for some tokens."""
+        base, offset = _split(name)
         if not offset:
             return self[base].codes[tokens]
         neighbours = tokens + offset
@@ -92,16 +95,30 @@ class Features:
         present = (inside == neighbours) & (self._sentence[inside] == self._sentence[tokens])
         return np.where(present, self[base].codes[inside], 0)
 
+    def value(self, name: str, token: int) -> str:
+        base, offset = _split(name)
+        other = token + offset
+        if not (0 <= other < len(self) and self._sentence[other] == self._sentence[token]):
+            return EDGE
+        if base in OF_WORD:
+            return OF_WORD[base](self._words[other])
+        return next(islice(self[base].numbers, self[base].codes[other], None))
+
     def matching(self, conditions: Iterable[tuple[str, str]]) -> Codes:
         """The tokens that meet every condition."""
-        wanted = [(name, self[split_feature(name)[0]].numbers.get(value, -1)) for name, value in conditions]
-        (first, number), *others = wanted
-        base, offset = split_feature(first)
-        tokens = np.flatnonzero(self[first].codes == number) if not offset else np.arange(len(self))
-        for name, number in wanted if offset else others:
-            tokens = tokens[self.at(name, tokens) == number]
+        tokens = np.arange(len(self))
+        for name, value in conditions:
+            tokens = tokens[self.at(name, tokens) == self.numbers(name).get(value, -1)]
         return tokens
 
 
-def split_feature(name: str) -> tuple[str, int]:
+def combined(columns: Iterable[Codes], length: int) -> Codes:
+    """One number for each combination of codes. Up to three columns fit exactly; beyond that it is a 64-bit hash."""
+    keys = np.zeros(length, np.int64)
+    for codes in columns:
+        keys = keys * 2_097_143 + codes
+    return keys
+
+
+def _split(name: str) -> tuple[str, int]:
     return (name[:-2], int(name[-2:])) if name[-2] in "+-" else (name, 0)

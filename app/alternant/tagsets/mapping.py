@@ -2,73 +2,136 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import NamedTuple
 
-from alternant.tagsets.annotation import Annotation
-from alternant.tagsets.features import Column, Features, plain
+import numpy as np
 
-UNKNOWN = "_"  # the result for a tag that the mapping does not know
-
-
-class Rule(NamedTuple):
-    conditions: tuple[tuple[str, str], ...]  # (feature, value); the feature `tag~` takes a pattern
-    tag: str
-    weight: float = 0.0  # of a context rule's vote
-    note: str = ""
+from alternant.errors import InputError
+from alternant.tagsets.annotation import UNKNOWN, Annotation
+from alternant.tagsets.features import Column, Features, combined
+from alternant.tagsets.rules import OR, Rule, likeliest
+from alternant.tagsets.votes import Votes
 
 
 @dataclass(frozen=True)
 class Step:
+    """A token gets its tag's partner, unless the context outvotes it or the lexicon lists it. Patches come last."""
+
     source: str
     target: str
     tags: Sequence[Rule] = ()
     lexicon: Sequence[Rule] = ()
     context: Sequence[Rule] = ()
     patches: Sequence[Rule] = ()
-    ignore: Sequence[str] = ()  # regular expressions for the parts of an unlisted source tag that do not matter
-    _resolved: dict[tuple[str, str], str] = field(default_factory=dict, init=False, repr=False, compare=False)
+    ignore: Sequence[str] = ()  # regular expressions for the parts that may be cut from a tag that is not listed
+
+    def features(self, annotation: Annotation) -> Features:
+        """The annotation's features, with the result as `mapped`."""
+        features = Features(annotation)
+        features["tag"] = features["tag"].translated(self._listed)
+        features["partner"] = features["tag"].translated(self.partner)
+        mapped = features["mapped"] = Column(features["partner"].codes.copy(), dict(features["partner"].numbers))
+        self._votes.decide(features, mapped)
+        self._look_up_words(features, mapped)
+        for patch in self.patches:
+            mapped.put(features.matching(patch.conditions), patch.tag)
+        return features
+
+    def partner(self, tag: str) -> str:
+        return self._entries.get("", _NO_ENTRIES).get(self._listed(tag)) or UNKNOWN
+
+    def _look_up_words(self, features: Features, mapped: Column) -> None:
+        words, tags = features["word"], features["tag"]
+        tokens = np.flatnonzero(np.array([word in self._entries for word in words.numbers])[words.codes])
+        pairs = combined((words.codes[tokens], tags.codes[tokens]), len(tokens))
+        _, firsts, pair_of_token = np.unique(pairs, return_index=True, return_inverse=True)
+        word_names, tag_names = list(words.numbers), list(tags.numbers)
+        found = (self._entries[word_names[words.codes[i]]].get(tag_names[tags.codes[i]]) for i in tokens[firsts])
+        numbers = [mapped.numbers.setdefault(tag, len(mapped.numbers)) if tag else -1 for tag in found]
+        results = np.array(numbers, np.int64)[pair_of_token]
+        mapped.codes[tokens[results >= 0]] = results[results >= 0]
+
+    def _listed(self, tag: str) -> str:
+        """The tag as the mapping lists it, if need be in another case or without the parts to ignore."""
+        patterns = list(self.ignore)
+        while not (listed := self._spellings.get(tag) or self._spellings.get(tag.lower())) and patterns:
+            shorter = re.sub(patterns[0], "", tag, count=1, flags=re.IGNORECASE)
+            if shorter == tag:
+                del patterns[0]
+            tag = shorter
+        return listed or tag
 
     @cached_property
-    def _exact(self) -> dict[tuple[str, str], str]:
-        rules = [(dict(rule.conditions), rule.tag) for rule in (*self.tags, *self.lexicon)]
-        return {(asks["tag"], asks.get("word", "")): tag for asks, tag in rules if "tag" in asks}
+    def _spellings(self) -> dict[str, str]:
+        tags = self._entries.get("", _NO_ENTRIES).exact
+        return {tag.lower(): tag for tag in tags} | {tag: tag for tag in tags}
 
     @cached_property
-    def _patterns(self) -> list[tuple[str, str, str]]:
-        rules = [(dict(rule.conditions), rule.tag) for rule in (*self.lexicon, *self.tags)]
-        return [(asks["tag~"].lower(), asks.get("word", ""), tag) for asks, tag in rules if "tag~" in asks]
+    def _entries(self) -> dict[str, "_Entries"]:
+        """By word; the entries for any word are under the empty one."""
+        entries: dict[str, _Entries] = {}
+        for rule in (*self.tags, *self.lexicon):
+            asked = dict(rule.conditions)
+            entry = entries.setdefault(asked.get("word", ""), _Entries({}, []))
+            if "tag" in asked:
+                entry.exact[asked["tag"]] = rule.tag
+            else:
+                entry.patterns.append((asked["tag~"].lower(), rule.tag))
+        return entries
 
     @cached_property
-    def _listed(self) -> dict[str, str]:
-        return {tag.lower(): tag for tag, _ in self._exact} | {tag: tag for tag, _ in self._exact}
+    def _votes(self) -> Votes:
+        return Votes(self.context)
 
-    def listed(self, tag: str) -> str:
-        for pattern in ("", *self.ignore):
-            tag = re.sub(pattern, "", tag, flags=re.IGNORECASE)
-            if found := self._listed.get(tag) or self._listed.get(tag.lower()):
-                return found
-        return tag
 
-    @cached_property
-    def _words(self) -> set[str]:
-        return {dict(rule.conditions)["word"] for rule in self.lexicon}
+@dataclass(frozen=True)
+class _Entries:
+    exact: dict[str, str]
+    patterns: list[tuple[str, str]]
 
-    def _look_up(self, tag: str, word: str) -> str:
-        key = tag, word if word in self._words else ""
-        if key not in self._resolved:
-            fitting = (to for pattern, w, to in self._patterns if w in ("", word) and fnmatchcase(tag.lower(), pattern))
-            self._resolved[key] = self._exact.get(key) or self._exact.get((tag, "")) or next(fitting, UNKNOWN)
-        return self._resolved[key]
+    def get(self, tag: str) -> str:
+        fitting = (result for pattern, result in self.patterns if fnmatchcase(tag.lower(), pattern))
+        return self.exact.get(tag) or next(fitting, "")
+
+
+_NO_ENTRIES = _Entries({}, [])
+
+
+@dataclass(frozen=True, eq=False)
+class Mapping:
+    """One step, or several through the tagsets that they share."""
+
+    steps: Sequence[Step]
+
+    @property
+    def source(self) -> str:
+        return self.steps[0].source
+
+    @property
+    def target(self) -> str:
+        return self.steps[-1].target
 
     def apply(self, annotation: Annotation) -> Annotation:
-        features = Features(annotation)
-        features["tag"] = features["tag"].translated(self.listed)
-        mapped = Column.of(list(map(self._look_up, features["tag"].values(), map(plain, annotation.words))))
-        features["mapped"] = mapped
-        for patch in self.patches:
-            tokens = features.matching(patch.conditions)
-            mapped.codes[tokens] = mapped.numbers.setdefault(patch.tag, len(mapped.numbers))
-        return replace(annotation, tags=mapped.values(), tagset=self.target)
+        """The same tokens in the target tagset. A tag that the mapping does not know becomes `_`."""
+        for step in self.steps:
+            tags = step.features(annotation)["mapped"].translated(likeliest).values()
+            annotation = replace(annotation, tags=tags, tagset=step.target)
+        return annotation
+
+    def choices(self, annotation: Annotation) -> list[list[str]]:
+        """For each token, every target tag that the mapping allows, the likeliest first."""
+        last = self.steps[-1].features(Mapping(self.steps[:-1]).apply(annotation))
+        return [choice.split(OR) for choice in last["mapped"].values()]
+
+    def then(self, other: "Mapping") -> "Mapping":
+        """This mapping followed by another that starts from its target tagset."""
+        given = {likeliest(rule.tag) for rule in self.steps[-1].tags}
+        unknown = sorted(tag for tag in given if other.steps[0].partner(tag) == UNKNOWN)
+        if len(unknown) > len(given) / 2:
+            raise InputError(
+                f"These mappings share no tagset: the first ends in {self.target}, and the second, from "
+                f"{other.source}, does not know {', '.join(unknown[:8])}. Check their order."
+            )
+        return Mapping((*self.steps, *other.steps))

@@ -2,19 +2,32 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from alternant.corpus.document import Document, Tag
-from alternant.tagsets.annotation import Annotation
-from alternant.tagsets.mapping import UNKNOWN
-from alternant.tagsets.shipped import shipped
+from alternant.corpus.document import Document, Span, Tag
+from alternant.tagsets.annotation import UNKNOWN, Annotation
+from alternant.tagsets.correspondences import FEWEST, correspondences
+from alternant.tagsets.islands import align
+from alternant.tagsets.mapfile import shipped
+from alternant.tagsets.mapping import Mapping, Step
+from alternant.tagsets.rules import OR, Rule
+from alternant.tagsets.tagger import retagged
 
 CLITIC = re.compile(r"(?<=\w)(n['’]t|['’](s|ll|d|ve|re|m)|(?<=s)['’])$", re.IGNORECASE)
+PENN = (
+    "CC CD DT EX FW IN JJ JJR JJS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP TO UH VB VBD VBG VBN VBP VBZ "
+    "WDT WP WP$ WRB"
+).split()
+
+SAMPLE = 5_000  # tokens of a document from which an unknown tagset is learned
+DECISIVE = 0.9  # a partner this common is the tag's meaning, and the rest are our tagger's mistakes
+POSSIBLE = 0.1
 
 
 def penn_tags(document: Document) -> list[Tag]:
     """The document's tags in Penn's terms: the likeliest where there is a choice, none where the tag is unknown."""
-    return [Tag(start, end, choices.split("|")[0]) for start, end, choices in _choices(document, document.tags)]
+    return [Tag(*span, choice[0]) for span, choice in _choices(document, document.tags)]
 
 
 def corrected_tags(document: Document, parsed: Sequence[Tag]) -> list[str]:
@@ -25,29 +38,48 @@ def corrected_tags(document: Document, parsed: Sequence[Tag]) -> list[str]:
     if not parsed:
         return []
     first, last = (bisect_left(document.tags, (edge,)) for edge in (parsed[0].start, parsed[-1].end))
-    allowed = {
-        (start, end): choices.split("|") for start, end, choices in _choices(document, document.tags[first:last])
-    }
-    options = (allowed.get((start, end), [tag]) for start, end, tag in parsed)
-    return [token.tag if token.tag in tags else tags[0] for token, tags in zip(parsed, options, strict=True)]
+    allowed = dict(_choices(document, document.tags[first:last]))
+    choices = (allowed.get(Span(start, end), [tag]) for start, end, tag in parsed)
+    return [token.tag if token.tag in choice else choice[0] for token, choice in zip(parsed, choices, strict=True)]
 
 
-def _choices(document: Document, tags: Sequence[Tag]) -> list[Tag]:
+def _choices(document: Document, tags: Sequence[Tag]) -> Iterator[tuple[Span, list[str]]]:
+    if not tags:
+        return
+    tokens = tuple((document.text[start:end], tag) for start, end, tag in tags)
     if document.tagset == "penn":
-        return list(tags)
-    mapping = shipped(document.tagset)
-    if mapping is None or not tags:
-        return []
-    words = [document.text[start:end] for start, end, _ in tags]
-    mapped = mapping.apply(Annotation(words, [token.tag for token in tags])).tags
-    return [
-        Tag(token.start, token.start + _host_length(word), tag)
-        for token, word, tag in zip(tags, words, mapped, strict=True)
-        if tag != UNKNOWN
-    ]
+        choices = [[tag] for _, tag in tokens]
+    else:
+        mapping = shipped(document.tagset) or _learned(document.text, tuple(document.tags[:SAMPLE]))
+        # The verb scanner asks about single tokens, and about the same ones again and again.
+        choices = _one_token(mapping, *tokens) if len(tokens) == 1 else mapping.choices(Annotation.of([tokens]))
+    for token, (word, _), choice in zip(tags, tokens, choices, strict=True):
+        if choice != [UNKNOWN]:
+            yield Span(token.start, token.start + _host_length(word)), choice
 
 
 def _host_length(word: str) -> int:
     """Penn tags a clitic apart, so the tag of a word that has one is its host's."""
     clitic = ("'" in word or "’" in word) and CLITIC.search(word)
     return clitic.start() if clitic else len(word)
+
+
+@lru_cache(maxsize=10_000)
+def _one_token(mapping: Mapping, token: tuple[str, str]) -> list[list[str]]:
+    return mapping.choices(Annotation.of([[token]]))
+
+
+@lru_cache(maxsize=64)
+def _learned(text: str, tags: tuple[Tag, ...]) -> Mapping:
+    """What each tag means, going by our tagger. Each document is on its own, so that no result depends on the order."""
+    sample = Annotation.of([((text[start:end], tag) for start, end, tag in tags)])
+    rules = []
+    for found in correspondences(align(sample, retagged(sample))):
+        shares = {partner.tag.split("+")[0]: partner.probability for partner in reversed(found.partners)}
+        usual = found.partners[0].tag.split("+")[0]
+        if found.tokens >= FEWEST:
+            # A coarse tag, like V for every verb, must not overrule the tagger within a word class.
+            classes = tuple(tag[:2] for tag, share in shares.items() if share >= POSSIBLE)
+            others = [] if shares[usual] >= DECISIVE else [tag for tag in PENN if tag.startswith(classes)]
+            rules.append(Rule((("tag", found.tag),), OR.join(dict.fromkeys([usual, *others]))))
+    return Mapping([Step("unknown", "penn", rules)])

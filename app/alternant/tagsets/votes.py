@@ -1,0 +1,106 @@
+"""The context level: weighted rules vote among the tags that a partner may give way to."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from alternant.tagsets.features import Codes, Column, Features, combined
+from alternant.tagsets.rules import Rule
+
+# What a vote may ask. Each stands for that many copies of itself in training, which lets the telling ones weigh more.
+TEMPLATES = {
+    "tag": 3.0,
+    "word": 2.5,
+    "tag word": 2.0,
+    "tag shape": 2.0,
+    "word word-1": 1.7,
+    "word word+1": 1.7,
+    "word tag+1": 1.5,
+    "word tag-1": 1.3,
+} | dict.fromkeys(
+    "shape, ending1, ending2, ending3, tag-2, tag-1, tag+1, tag+2, tag+3, word-2, word-1, word+1, word+2, shape-1, "
+    "shape+1, tag tag-1, tag tag+1, tag-2 tag-1, tag-1 tag+1, tag+1 tag+2, shape tag-1, shape tag+1, word tag+2, "
+    "word tag-1 tag+1, word tag+1 tag+2".split(", "),
+    1.0,
+)
+FEWEST_EXAMPLES = 4  # of a tag, for it to be a partner's rival
+FEWEST_IN_FAVOUR = 6  # tokens, for a condition that never speaks against the partner to be worth trying
+LIGHTEST = 0.02  # weights below this only lengthen the file
+STRICTNESS = 0.2  # the support vector machine's C
+
+
+class Votes:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules: dict[str, dict[tuple[str, ...], list[Rule]]] = defaultdict(lambda: defaultdict(list))
+        for rule in rules:
+            (_, partner), *conditions = rule.conditions
+            self._rules[partner][tuple(name for name, _ in conditions)].append(rule)
+
+    def decide(self, features: Features, mapped: Column) -> None:
+        for partner, by_template in self._rules.items():
+            tokens = features.matching([("partner", partner)])
+            rivals = list(dict.fromkeys([partner, *(rule.tag for rules in by_template.values() for rule in rules)]))
+            scores = np.zeros((len(tokens), len(rivals)), np.float32)
+            for names, rules in by_template.items():
+                keys, rule_keys = _keys(features, names, tokens), _rule_keys(features, names, rules)
+                distinct, rows = np.unique(rule_keys, return_inverse=True)
+                weights = np.zeros((len(distinct), len(rivals)), np.float32)
+                np.add.at(weights, (rows, [rivals.index(rule.tag) for rule in rules]), [rule.weight for rule in rules])
+                nearest = np.searchsorted(distinct, keys).clip(max=len(distinct) - 1)
+                fits = distinct[nearest] == keys
+                scores[fits] += weights[nearest[fits]]
+            winners = scores.argmax(axis=1)
+            for number, tag in enumerate(rivals):
+                mapped.put(tokens[winners == number], tag)
+
+
+def learn_votes(features: Features, tokens: Codes, truth: Column, partner: str) -> Iterator[Rule]:
+    """Votes for tokens with one partner, from a linear classifier whose L1 penalty leaves few that are not zero."""
+    from scipy.sparse import csr_matrix
+    from sklearn.svm import LinearSVC
+
+    tokens = tokens[np.bincount(truth.codes[tokens])[truth.codes[tokens]] >= FEWEST_EXAMPLES]
+    answers, usual = truth.codes[tokens], truth.numbers[partner]
+    if usual not in answers or (answers == usual).all():
+        return
+    conditions: list[tuple[str, int]] = []  # per column: its template, and a token that meets it
+    rows, columns, values = [], [], []
+    for template, scale in TEMPLATES.items():
+        keys = _keys(features, template.split(), tokens)
+        _, firsts, which, counts = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+        useful = counts >= FEWEST_IN_FAVOUR
+        useful[which[answers != usual]] = True
+        rows.append(np.flatnonzero(useful[which]))
+        columns.append((len(conditions) + np.cumsum(useful) - 1)[which[rows[-1]]])
+        values.append(np.full(len(rows[-1]), scale))
+        conditions += ((template, token) for token in tokens[firsts[useful]].tolist())
+    places = (np.concatenate(rows).astype(np.int32), np.concatenate(columns).astype(np.int32))
+    matrix = csr_matrix((np.concatenate(values), places), shape=(len(tokens), len(conditions)))
+    model = LinearSVC(C=STRICTNESS, penalty="l1", tol=0.1, random_state=0).fit(matrix, answers)
+
+    tags = list(truth.numbers)
+    rivals, sign = model.classes_, 1
+    if len(rivals) == 2:  # one score, which is for the second against the first
+        rivals, sign = rivals[rivals != usual], -1 if rivals[1] == usual else 1
+    for rival, weights, start in zip(rivals, sign * model.coef_, sign * model.intercept_, strict=True):
+        yield Rule((("partner", partner),), tags[rival], round(float(start), 2))
+        scaled = {column: weights[column] * TEMPLATES[conditions[column][0]] for column in np.flatnonzero(weights)}
+        for column, weight in sorted(scaled.items(), key=lambda item: -item[1]):
+            if abs(weight) >= LIGHTEST:
+                template, token = conditions[column]
+                asked = ((name, features.value(name, token)) for name in template.split())
+                yield Rule((("partner", partner), *asked), tags[rival], round(float(weight), 2))
+
+
+def _keys(features: Features, names: Sequence[str], tokens: Codes) -> Codes:
+    return combined((features.at(name, tokens) for name in names), len(tokens))
+
+
+def _rule_keys(features: Features, names: Sequence[str], rules: Sequence[Rule]) -> Codes:
+    known = [features.numbers(name) for name in names]
+    columns = (
+        np.array([numbers.get(rule.conditions[place][1], len(numbers)) for rule in rules], np.int64)
+        for place, numbers in enumerate(known, start=1)
+    )
+    return combined(columns, len(rules))
