@@ -48,8 +48,16 @@ class Person(Base):
     login: Mapped[str] = mapped_column(unique=True)  # the name, case-folded
     password_hash: Mapped[str] = mapped_column(default="")
     runs_site: Mapped[bool] = mapped_column(default=False)  # signs in by the link that `serve` prints
-    failed_sign_ins: Mapped[int] = mapped_column(default=0)
-    locked_until: Mapped[float] = mapped_column(default=0)
+
+
+class Guess(Base):
+    """Recent wrong passwords for a name, whether or not anyone has that name."""
+
+    __tablename__ = "guesses"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    count: Mapped[int]
+    last: Mapped[float] = mapped_column(index=True)
 
 
 class Credential(Base):
@@ -62,6 +70,7 @@ class Credential(Base):
     kind: Mapped[str]
     digest: Mapped[str] = mapped_column(unique=True)
     label: Mapped[str] = mapped_column(default="")
+    issued_by: Mapped[int | None]  # for a reset link: the owner who made it, unless it came from the command line
     created: Mapped[Now]
     expires: Mapped[float | None]
 
@@ -100,6 +109,7 @@ class Invitation(Base):
     study_id: Mapped[int] = part_of("studies", index=True)
     role: Mapped[str]
     digest: Mapped[str] = mapped_column(unique=True)
+    joined: Mapped[int] = mapped_column(default=0)
     created: Mapped[Now]
     expires: Mapped[float]
 
@@ -178,6 +188,7 @@ class Part(Base):
     start: Mapped[int] = mapped_column(BigInteger)
     words: Mapped[int]
     detected: Mapped[bool] = mapped_column(default=False)
+    detected_with: Mapped[str] = mapped_column(default="")  # the versions of the software and its models, as JSON
     content: Mapped[bytes]  # compressed JSON
 
 
@@ -298,3 +309,47 @@ class Judgement(Base):
     adjudicates: Mapped[bool] = mapped_column(default=False)
     blind: Mapped[bool]  # its author cannot have seen anyone else's answer
     received: Mapped[Now]
+
+
+class Snapshot(Base):
+    """A set as it once was. Nothing about it changes once it has its files."""
+
+    __tablename__ = "snapshots"
+    __table_args__ = (UniqueConstraint("study_id", "name"), NEVER_REUSE_IDS)
+
+    id: Mapped[Key]
+    study_id: Mapped[int] = part_of("studies")
+    job_id: Mapped[int] = mapped_column()  # that freezes it
+    name: Mapped[str]
+    set_name: Mapped[str]
+    made_by: Mapped[str]
+    created: Mapped[Now]
+    rows: Mapped[int] = mapped_column(default=0)
+    codebook: Mapped[Json] = mapped_column(default=dict)
+    provenance: Mapped[Json] = mapped_column(default=dict)
+    files: Mapped[Json | None]  # format -> {"sha256", "bytes"}
+
+
+class SnapshotPiece(Base):
+    __tablename__ = "snapshot_pieces"
+
+    snapshot_id: Mapped[int] = part_of("snapshots", primary_key=True)
+    format: Mapped[str] = mapped_column(primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True)
+    data: Mapped[bytes]  # compressed
+
+
+class Merge(Base):
+    """A spreadsheet on its way back into a study."""
+
+    __tablename__ = "merges"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[Key]
+    study_id: Mapped[int] = part_of("studies", index=True)
+    person_id: Mapped[int] = mapped_column(ForeignKey("people.id"))
+    job_id: Mapped[int] = mapped_column()  # that previews it or, once it is confirmed, applies it
+    name: Mapped[str]  # the file's
+    created: Mapped[Now]
+    confirmed: Mapped[bool] = mapped_column(default=False)
+    preview: Mapped[bytes | None] = mapped_column(deferred=True)  # compressed JSON

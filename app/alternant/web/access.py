@@ -50,3 +50,4 @@ Adjudicator = Annotated[Access, Depends(_in_study(Role.ADJUDICATOR))]
 Owner = Annotated[Access, Depends(_in_study(Role.OWNER))]
 # For a route that shows how items were answered: what the caller says of those items afterwards is not independent.
 Reviewer = Annotated[Access, Depends(_in_study(Role.ADJUDICATOR, sees_answers=True))]
+Editor = Annotated[Access, Depends(_in_study(Role.OWNER, sees_answers=True))]
