@@ -23,6 +23,8 @@ def definiteness(phrase: Phrase) -> Value:
             return Value("indefinite", f"it has “{word}”")
         if word.tag_ == "POS" or word.lower_ == "'s":
             return Value("definite", "it has a genitive")
+    if phrase.tokens and phrase.tokens[0].i and phrase.tokens[0].nbor(-1).tag_ == "POS":
+        return Value("definite", "a genitive stands before it")
     if head.lower_ in _DEFINITE_PRONOUNS or _is_reciprocal(phrase):
         return Value("definite", f"“{head}” is a definite pronoun")
     if is_name(phrase):
@@ -33,7 +35,7 @@ def definiteness(phrase: Phrase) -> Value:
 def is_name(phrase: Phrase) -> bool:
     """The tagger goes mostly by capitals, so the lexicon has a say too."""
     head, before = phrase.head, phrase.before_head
-    if head.lower_ in pronouns.ANY or (before and before[0].tag_ == "CD"):
+    if is_pronoun(phrase) or (before and before[0].tag_ == "CD"):
         return False
     if head.tag_ == "CD":
         return bool(before) and before[-1].tag_ == "NNP"  # Apollo 11
@@ -75,7 +77,7 @@ def is_pronoun(phrase: Phrase) -> bool:
     head = phrase.head
     if head.lower_ in ("mine", "us", "i", "it", "who", "half") and head.tag_.startswith("NN") and phrase.before_head:
         return False  # a coal mine, the US
-    if head.text in ("US", "IT", "WHO") and head.tag_.startswith("NN"):
+    if head.tag_.startswith("NN") and (head.text in ("US", "IT", "WHO") or (head.tag_ == "NNP" and head.is_title)):
         return False
     return head.lower_ in pronouns.ANY or head.tag_ in ("PRP", "WP") or _is_reciprocal(phrase)
 

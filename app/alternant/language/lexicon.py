@@ -70,6 +70,11 @@ def is_usually_verb(word: str) -> bool:
     return int(table("verbs")[lemma]) > 50 or (lemma != word and not word.endswith("s") and not senses(word))
 
 
+def is_phrasal(verb: str, particle: str) -> bool:
+    """WordNet has the two words as one verb that takes an object."""
+    return f"{verb} {particle}" in table("phrasal_verbs")
+
+
 def is_first_name(word: str) -> bool:
     return word in table("first_names")
 

@@ -1,0 +1,80 @@
+"""The genitive alternation: *the dog's owner*, *the owner of the dog*."""
+
+from pathlib import Path
+
+from alternant.alternations.declaration import Alternation, Detector, Filter, Reason, Settings, WordList
+from alternant.alternations.genitive.words import FIXED_EXPRESSIONS, MEASURE_NOUNS
+from alternant.features.definitions import measured
+
+# Collectives count as inanimate here, as is usual in work on genitives.
+_MEASURES = (
+    "individual_animacy",
+    "concreteness",
+    "definiteness",
+    "givenness",
+    "number",
+    "person",
+    "pronominality",
+    "length",
+)
+
+
+def _detector(settings: Settings) -> Detector:
+    from alternant.alternations.genitive.finder import GenitiveDetector
+
+    ALTERNATION.method(settings)
+    return GenitiveDetector(settings)
+
+
+ALTERNATION = Alternation(
+    name="genitive",
+    title="Genitive alternation",
+    anchor="marker",
+    variants={"of": "of-genitive", "s": "s-genitive"},
+    roles=("possessor", "possessum"),
+    filters=(
+        Filter("no_possessum", "There is no noun for what is possessed: at the baker's, that of the king."),
+        Filter("pronoun_possessor", "The possessor is a pronoun: the end of it, someone's coat."),
+        Filter("partitive", "A part, an amount or a measure: the rest of the cake, two weeks' notice."),
+        Filter("indefinite_possessum", "The possessum is not definite as in an s-genitive: a leg of the chair."),
+        Filter("classifying", "It names a kind or renames the head: a children's book, the city of Leeds."),
+        Filter("name", "The whole is a name or a title: the Bank of England, St Paul's Cathedral."),
+        Filter("fixed", "The whole is on the list of fixed phrases: for the sake of peace."),
+    ),
+    features=(
+        *(
+            measured(measure, role, suffix=suffix)
+            for measure in _MEASURES
+            for role, suffix in (("possessor", "Por"), ("possessum", "Pum"))
+        ),
+        measured("final_sibilant", "possessor", suffix="Por"),
+        measured("length_difference", "possessum", "possessor"),
+    ),
+    word_lists=(
+        WordList(
+            "measure_nouns",
+            "Nouns of part, amount and kind",
+            "Before “of”, these make a partitive. One a line, in the singular.",
+            MEASURE_NOUNS,
+        ),
+        WordList(
+            "fixed_expressions",
+            "Fixed phrases",
+            "One a line, each with “of” or “'s” in it: “for the sake of”, “heaven's sake”.",
+            FIXED_EXPRESSIONS,
+        ),
+    ),
+    reasons=(
+        Reason("no_genitive", "Not a genitive"),
+        Reason("partitive", "Part, amount or measure"),
+        Reason("classifying", "Kind, material or apposition"),
+        Reason("fixed", "Name or fixed phrase", instance=True),
+        Reason("indefinite", "Indefinite possessum", instance=True),
+        Reason("pronoun", "Pronoun, or no possessum", instance=True),
+        Reason("no_variant", "The other form is impossible"),
+    ),
+    guidelines=Path(__file__).with_name("guidelines.md").read_text(encoding="utf-8"),
+    methods={"rules": "Parses every sentence that has “of” or a genitive apostrophe, then applies the filters."},
+    detector=_detector,
+    groups=("possessor_head",),
+)

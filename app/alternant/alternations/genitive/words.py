@@ -1,0 +1,41 @@
+"""The default word lists, which a study may edit."""
+
+_AMOUNTS = (
+    "amount bit bulk bunch couple deal dozen handful load lot majority minority number pair percent percentage "
+    "proportion quantity remainder rest series share sum total whole"
+)
+_UNITS = "acre bottle cup gallon glass half inch mile ounce piece pint pound quarter slice third ton yard"
+_KINDS = "kind sort type variety"
+MEASURE_NOUNS = tuple(sorted(f"{_AMOUNTS} {_UNITS} {_KINDS}".split()))
+
+FIXED_EXPRESSIONS = (
+    "arm's length",
+    "at the expense of",
+    "christ's sake",
+    "for the purpose of",
+    "for the sake of",
+    "god's sake",
+    "harm's way",
+    "heaven's sake",
+    "in the absence of",
+    "in the case of",
+    "in the course of",
+    "in the event of",
+    "in the face of",
+    "in the form of",
+    "in the light of",
+    "in the midst of",
+    "in the wake of",
+    "lion's share",
+    "on the basis of",
+    "on the part of",
+    "on the verge of",
+    "point of view",
+    "rule of law",
+    "rule of thumb",
+    "standard of living",
+    "state of affairs",
+    "state of the art",
+    "stone's throw",
+    "with the exception of",
+)

@@ -1,0 +1,57 @@
+"""Particle placement: *picked up the book*, *picked the book up*."""
+
+from pathlib import Path
+
+from alternant.alternations.declaration import Alternation, Detector, Feature, Filter, Reason, Settings, WordList
+from alternant.alternations.particle.words import PARTICLES, PREPOSITIONAL_VERBS
+from alternant.features.definitions import measured
+
+_MEASURES = ("animacy", "concreteness", "definiteness", "givenness", "number", "person", "pronominality", "length")
+
+
+def _detector(settings: Settings) -> Detector:
+    from alternant.alternations.particle.finder import ParticleDetector
+
+    ALTERNATION.method(settings)
+    return ParticleDetector(settings)
+
+
+ALTERNATION = Alternation(
+    name="particle",
+    title="Particle placement",
+    anchor="verb",
+    variants={"joined": "particle first", "split": "object first"},
+    roles=("object",),
+    filters=(
+        Filter("passive", "The clause is passive: the book was picked up."),
+        Filter("fronted", "The object stands before the verb: the book that she picked up."),
+        Filter("clausal", "The object is a clause: found out what he knew."),
+        Filter("prepositional", "The word is a preposition, which cannot follow its object: ran up the hill."),
+    ),
+    features=(
+        Feature("particle", "Particle", "The particle, in lower case.", text=True),
+        Feature("verb_particle", "Verb and particle", "The verb's lemma and its particle: “pick up”.", text=True),
+        *(measured(measure, "object", suffix="Obj") for measure in _MEASURES),
+    ),
+    word_lists=(
+        WordList("particles", "Particles", "The particles to look for, one a line.", PARTICLES),
+        WordList(
+            "prepositional_verbs",
+            "Prepositional verbs",
+            "Pairs whose second word is a preposition when the object follows it, one a line: “come across”.",
+            PREPOSITIONAL_VERBS,
+        ),
+    ),
+    reasons=(
+        Reason("prepositional", "Preposition, not a particle"),
+        Reason("no_object", "Not the verb's object"),
+        Reason("adverb", "Adverb, or part of a longer phrase"),
+        Reason("displaced", "Passive or fronted object", instance=True),
+        Reason("clausal", "Clause as the object", instance=True),
+        Reason("fixed", "Fixed in one order", instance=True),
+    ),
+    guidelines=Path(__file__).with_name("guidelines.md").read_text(encoding="utf-8"),
+    methods={"rules": "Parses every sentence that has a listed particle, and weighs the parse against a lexicon."},
+    detector=_detector,
+    groups=("verb_particle",),
+)

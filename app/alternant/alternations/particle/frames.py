@@ -1,0 +1,84 @@
+"""The verb and the object that a particle may belong to."""
+
+from typing import NamedTuple
+
+from spacy.tokens import Token
+
+from alternant.corpus.document import Span
+from alternant.language import lexicon, pronouns
+from alternant.language.parse import Parse
+from alternant.language.phrase import can_head
+from alternant.language.syntax import child, is_passive, phrase_span, trimmed, word_at
+
+# These mostly are prepositions, so they need the word of the parser or of WordNet.
+_MOSTLY_PREPOSITIONS = frozenset({"about", "across", "along", "around", "in", "on", "over", "round", "through"})
+_IN_A_PHRASE = ("NN", "DT", "PDT", "JJ", "CD", "PRP", "POS", "HYPH", "$", "``", "''")
+_LONGEST_OBJECT = 8  # tokens, where only the word order speaks for it
+
+
+class Frame(NamedTuple):
+    verb: Token
+    variant: str
+    object: Span
+
+
+def find_frame(parse: Parse, particle: Token) -> Frame | None:
+    if particle.i == 0:
+        return None
+    before = particle.nbor(-1)
+    if before.tag_.startswith("VB") or (particle.dep_ == "prt" and particle.head == before):
+        frame = _joined(parse, before, particle) or _displaced(parse, before, particle)
+    else:
+        frame = _split(parse, particle)
+    if frame is None or particle.dep_ == "prt":
+        return frame
+    lemma = lexicon.verb_lemma(frame.verb.lower_)
+    is_plausible = particle.lower_ not in _MOSTLY_PREPOSITIONS or lexicon.is_phrasal(lemma, particle.lower_)
+    return frame if is_plausible and lemma != "be" and not frame.verb.lower_.startswith("'") else None
+
+
+def _joined(parse: Parse, verb: Token, particle: Token) -> Frame | None:
+    rest = range(particle.i + 1, len(parse.doc))
+    head = next((found for found in verb.rights if found.dep_ == "dobj"), None) or child(particle, "pobj")
+    if head is None and word_at(particle, 1) and particle.nbor().tag_.startswith(_IN_A_PHRASE):
+        head = _head_from(particle.nbor())
+    if head is not None and head.i > particle.i and word_at(particle, 1) != "of":
+        return Frame(verb, "joined", phrase_span(parse, head, rest))
+    clause = next((found for found in verb.rights if found.dep_ == "ccomp"), None)
+    if clause is not None and particle.dep_ == "prt" and clause.left_edge.i == particle.i + 1:
+        return Frame(verb, "joined", trimmed(parse, clause.left_edge, clause.right_edge))
+    return None
+
+
+def _head_from(first: Token) -> Token | None:
+    """The head of a phrase that the parser did not take for an object."""
+    head = first
+    while head.head.i > head.i and head.dep_ in ("det", "poss", "amod", "compound", "nummod", "nmod", "predet"):
+        head = head.head
+    return (
+        head if can_head(head) and head.lower_ not in pronouns.SUBJECT and not head.dep_.startswith("nsubj") else None
+    )
+
+
+def _split(parse: Parse, particle: Token) -> Frame | None:
+    if particle.lower_ in _MOSTLY_PREPOSITIONS and child(particle, "pobj", "pcomp"):
+        return None
+    verb = particle.head
+    head = next((found for found in verb.rights if found.dep_ == "dobj" and found.i < particle.i), None)
+    if head is not None and verb.tag_.startswith("VB"):
+        return Frame(verb, "split", phrase_span(parse, head, range(verb.i + 1, particle.i)))
+    for token in reversed(parse.doc[max(particle.i - _LONGEST_OBJECT, 0) : particle.i]):
+        if not token.tag_.startswith(_IN_A_PHRASE):
+            is_verb = token.tag_.startswith("VB") and can_head(particle.nbor(-1))
+            return Frame(token, "split", trimmed(parse, token.nbor(), particle.nbor(-1))) if is_verb else None
+    return None
+
+
+def _displaced(parse: Parse, verb: Token, particle: Token) -> Frame | None:
+    """A passive, or an object before its verb. The particle follows the verb at once, so it counts as joined."""
+    head = child(verb, "nsubjpass") or next((found for found in verb.lefts if found.dep_ == "dobj"), None)
+    if head is None and verb.dep_ == "acl" and is_passive(verb):
+        head = verb.head
+    if head is None or head.i > verb.i or particle.dep_ != "prt":
+        return None
+    return Frame(verb, "joined", phrase_span(parse, head, range(verb.left_edge.i if head == verb.head else verb.i)))
