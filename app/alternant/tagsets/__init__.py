@@ -1,5 +1,32 @@
 """Align two annotations of one text, and map between their tagsets."""
 
+from alternant.tagsets.alignment import Alignment
+from alternant.tagsets.annotation import Annotation
+from alternant.tagsets.correspondences import correspondences
+from alternant.tagsets.evaluation import evaluate, score
+from alternant.tagsets.files import read_annotation, read_mapping
+from alternant.tagsets.islands import align
+from alternant.tagsets.learning import learn
+from alternant.tagsets.mapfile import mapping_text
+from alternant.tagsets.mapping import Mapping
 from alternant.tagsets.penn import corrected_tags, penn_tags
+from alternant.tagsets.rules import Level
+from alternant.tagsets.tagger import retagged
 
-__all__ = ["corrected_tags", "penn_tags"]
+__all__ = [
+    "Alignment",
+    "Annotation",
+    "Level",
+    "Mapping",
+    "align",
+    "corrected_tags",
+    "correspondences",
+    "evaluate",
+    "learn",
+    "mapping_text",
+    "penn_tags",
+    "read_annotation",
+    "read_mapping",
+    "retagged",
+    "score",
+]

@@ -43,6 +43,7 @@ class Link(NamedTuple):
 class Row(NamedTuple):
     """One line of an alignment as it is shown. Each side has (word, tag) pairs."""
 
+    position: int  # source tokens before it
     source: list[tuple[str, str]]
     target: list[tuple[str, str]]
     kind: Kind
@@ -82,13 +83,18 @@ class Alignment:
     @property
     def word_coverage(self) -> float:
         """The share of the source's words that are aligned, leaving punctuation aside."""
-        words = Counter(self.source.words)
-        lost = (link for link in self.stretches() if link.kind == Kind.SOURCE_ONLY)
+        words, lost = Counter(self.source.words), self.unaligned
         unaligned = Counter(word for link in lost for word in self.source.words[link.source_start : link.source_end])
         missed, total = (
             sum(n for word, n in side.items() if any(map(str.isalnum, word))) for side in (unaligned, words)
         )
         return 1 - missed / total if total else 0
+
+    @cached_property
+    def unaligned(self) -> list[Link]:
+        """The stretches that only one side has, the longest first."""
+        found = (link for link in self.stretches() if link.kind in UNALIGNED)
+        return sorted(found, key=lambda link: link.source_start - link.source_end + link.target_start - link.target_end)
 
     def stretches(self) -> Iterator[Link]:
         """The links, and between them what stayed unaligned."""
@@ -109,6 +115,6 @@ class Alignment:
             target = self.target.tokens(link.target_start, link.target_end)
             if link.kind in ONE_TO_ONE or link.kind in UNALIGNED:
                 for k in range(max(len(source), len(target))):
-                    yield Row(source[k : k + 1], target[k : k + 1], link.kind)
+                    yield Row(link.source_start + min(k, len(source)), source[k : k + 1], target[k : k + 1], link.kind)
             else:
-                yield Row(source, target, link.kind)
+                yield Row(link.source_start, source, target, link.kind)

@@ -28,6 +28,7 @@ class Confusion(NamedTuple):
 
 @dataclass(frozen=True)
 class Score:
+    mapping: Mapping
     correct: int
     tokens: int
     confusions: list[Confusion]  # the most frequent first
@@ -53,7 +54,7 @@ def score(mapping: Mapping, alignment: Alignment, among: Codes | None = None) ->
         Confusion(*tags, words.total(), [word for word, _ in words.most_common(4)]) for tags, words in errors.items()
     ]
     confusions.sort(key=lambda confusion: -confusion.tokens)
-    return Score(len(tokens) - sum(confusion.tokens for confusion in confusions), len(tokens), confusions)
+    return Score(mapping, len(tokens) - sum(confusion.tokens for confusion in confusions), len(tokens), confusions)
 
 
 def evaluate(alignment: Alignment, fold: int = 0, on_progress: OnProgress | None = None) -> dict[Level, Score]:

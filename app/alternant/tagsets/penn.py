@@ -18,7 +18,7 @@ CLITIC = re.compile(r"(?<=\w)(n['’]t|['’](s|ll|d|ve|re|m)|(?<=s)['’])$", r
 PENN = (
     "CC CD DT EX FW IN JJ JJR JJS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP TO UH VB VBD VBG VBN VBP VBZ "
     "WDT WP WP$ WRB"
-).split()
+)
 
 SAMPLE = 5_000  # tokens of a document from which an unknown tagset is learned
 DECISIVE = 0.9  # a partner this common is the tag's meaning, and the rest are our tagger's mistakes
@@ -80,6 +80,6 @@ def _learned(text: str, tags: tuple[Tag, ...]) -> Mapping:
         if found.tokens >= FEWEST:
             # A coarse tag, like V for every verb, must not overrule the tagger within a word class.
             classes = tuple(tag[:2] for tag, share in shares.items() if share >= POSSIBLE)
-            others = [] if shares[usual] >= DECISIVE else [tag for tag in PENN if tag.startswith(classes)]
+            others = [] if shares[usual] >= DECISIVE else [tag for tag in PENN.split() if tag.startswith(classes)]
             rules.append(Rule((("tag", found.tag),), OR.join(dict.fromkeys([usual, *others]))))
     return Mapping([Step("unknown", "penn", rules)])

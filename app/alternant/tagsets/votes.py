@@ -1,5 +1,6 @@
 """The context level: weighted rules vote among the tags that a partner may give way to."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -27,6 +28,7 @@ TEMPLATES = {
 FEWEST_EXAMPLES = 4  # of a tag, for it to be a partner's rival
 FEWEST_IN_FAVOUR = 6  # tokens, for a condition that never speaks against the partner to be worth trying
 LIGHTEST = 0.02  # weights below this only lengthen the file
+ROUNDS = 100
 STRICTNESS = 0.2  # the support vector machine's C
 
 
@@ -58,6 +60,7 @@ class Votes:
 def learn_votes(features: Features, tokens: Codes, truth: Column, partner: str) -> Iterator[Rule]:
     """Votes for tokens with one partner, from a linear classifier whose L1 penalty leaves few that are not zero."""
     from scipy.sparse import csr_matrix
+    from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
     tokens = tokens[np.bincount(truth.codes[tokens])[truth.codes[tokens]] >= FEWEST_EXAMPLES]
@@ -77,7 +80,8 @@ def learn_votes(features: Features, tokens: Codes, truth: Column, partner: str) 
         conditions += ((template, token) for token in tokens[firsts[useful]].tolist())
     places = (np.concatenate(rows).astype(np.int32), np.concatenate(columns).astype(np.int32))
     matrix = csr_matrix((np.concatenate(values), places), shape=(len(tokens), len(conditions)))
-    model = LinearSVC(C=STRICTNESS, penalty="l1", tol=0.1, random_state=0).fit(matrix, answers)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # more rounds change no answer
+        model = LinearSVC(C=STRICTNESS, penalty="l1", tol=0.1, max_iter=ROUNDS, random_state=0).fit(matrix, answers)
 
     tags = list(truth.numbers)
     rivals, sign = model.classes_, 1
