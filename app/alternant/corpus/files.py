@@ -18,6 +18,7 @@ LARGEST_INNER_ARCHIVE = 500_000_000  # it is held in memory, because seeking in 
 READ_ERRORS = (InputError, OSError, *ARCHIVE_ERRORS)
 
 _PASSWORD_FLAG, _UTF8_FLAG = 1, 1 << 11
+_NEVER_ARCHIVES = (".txt", ".xml", ".conllu", ".cha", ".trn", ".vrt")
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini", "icon\r", "$recycle.bin"}
 _PACKAGE_MARKS = {"[Content_Types].xml", "mimetype"}  # Office and OpenDocument files are zip archives too
 
@@ -48,13 +49,16 @@ class CorpusFile(NamedTuple):
     open: Callable[[], IO[bytes]]
 
 
-def list_files(paths: Sequence[Path], archives: ExitStack) -> list[CorpusFile | Problem]:
+def list_files(paths: Sequence[Path | CorpusFile], archives: ExitStack) -> list[CorpusFile | Problem]:
     """Every file, in the order of the paths and by name below each. The archives stay open in the stack."""
     found: list[CorpusFile | Problem] = []
     names: set[str] = set()
     seen: set[str] = set()
-    for path in map(Path, paths):
-        if not path.exists():
+    for given in paths:
+        if isinstance(given, CorpusFile):
+            found += () if _is_litter(given.name) else _unpacked(given, archives, Allowance(), depth=0)
+            continue
+        if not (path := Path(given)).exists():
             found.append(Problem(str(path), "There is no such file or folder."))
             continue
         files = list(_below(path)) if path.is_dir() else [(path.name, path)]
@@ -137,6 +141,8 @@ def _member_name(member: zipfile.ZipInfo) -> str:
 
 
 def _open_archive(file: CorpusFile, archives: ExitStack, allowance: Allowance, depth: int) -> zipfile.ZipFile | None:
+    if file.name.lower().endswith(_NEVER_ARCHIVES):  # which saves opening most files of a corpus
+        return None
     with file.open() as binary:
         if binary.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
             return None

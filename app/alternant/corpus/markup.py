@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from alternant.corpus.passages import Heading, Passage, Reading
 from alternant.corpus.source import Source, damaged
+from alternant.corpus.speech import PAUSE
 from alternant.corpus.wording import Wording, stand_in
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -139,8 +140,7 @@ class _Walker:
             self._wording.add_characters(text)
 
     def close(self) -> None:
-        if passage := self._wording.passage(*self._blocks[-1]):
-            self._read.append(passage)
+        self._read += self._wording.passages(*self._blocks[-1])
 
     def _begin(self, name: str, parent: str, attributes: Mapping[str, str]) -> Callable[[], None] | None:
         wording = self._wording
@@ -153,7 +153,7 @@ class _Walker:
         if name == self._dialect.header:
             self._header, self._is_hidden = self._tree_builder(), True
             return self._end_header
-        if name in _BLOCKS or (name == "seg" and parent == "u"):
+        if (name in _BLOCKS and name not in self._dialect.not_text) or (name == "seg" and parent == "u"):
             return self._begin_block(name, attributes)
         if name in ("trunc", "unclear"):
             start = wording.settle()
@@ -165,7 +165,7 @@ class _Walker:
             wording.mark(kind, stand_in(kind))
             self._is_hidden = True
         elif name in _SOUNDS:
-            wording.mark(attributes.get("desc", name))
+            wording.mark(attributes.get("desc", name), PAUSE if name == "pause" else None)
             self._is_hidden = True
         else:
             is_uncorrected = name in _UNCORRECTED and parent == "choice"

@@ -9,11 +9,12 @@ from pathlib import Path
 
 from alternant.corpus.document import Document, Segment
 from alternant.corpus.files import READ_ERRORS, CorpusFile, Problem, list_files
-from alternant.corpus.formats import table
+from alternant.corpus.formats import format_named, table
 from alternant.corpus.reading import format_of, metadata_in, read_file
 from alternant.corpus.source import ReadOptions, Source
 
 _LONGEST_LINE = 300
+_MOST_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class FilePreview:
     lines: list[PreviewLine] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)  # of a table, to choose the text column from
     text_column: str = ""
+    needs_text_column: bool = False  # several columns could be it
     problem: str = ""
 
     def __str__(self) -> str:
@@ -48,13 +50,15 @@ class Preview:
 
 
 def preview(
-    paths: Sequence[Path],
+    paths: Sequence[Path | CorpusFile],
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
     *,
     files: int = 12,
     lines: int = 5,
 ) -> Preview:
     """What was recognised, and the first clean lines. Each kind of file is shown before a second of any kind."""
+    if options.format:
+        format_named(options.format)
     with ExitStack() as archives:
         entries = list_files(paths, archives)
         kinds: Counter[str] = Counter()
@@ -72,17 +76,19 @@ def _preview_of(entry: CorpusFile | Problem, options: ReadOptions, lines: int) -
         return FilePreview(entry.file, problem=entry.message)
     shown = FilePreview(entry.name)
     try:
-        with Source(entry, options) as source:
+        with Source(entry, options, _MOST_ROWS) as source:
             if metadata := metadata_in(source):
                 about = "speakers" if metadata.speakers else "texts"
                 shown.label = f"Metadata on {about}"
-                shown.facts = [f"{len(metadata.speakers or metadata.texts):,} rows"]
-                shown.columns = source.columns
+                described = (metadata.speakers or metadata.texts).values()
+                shown.facts = list(dict.fromkeys(name for facts in described for name in facts))[:12]
                 return shown
             shown.format, shown.label, reader = format_of(source)
             if reader is table:
                 shown.columns = source.columns
+                shown.needs_text_column = len(table.text_columns(source)) > 1
                 shown.text_column = table.text_column(source)
+                shown.needs_text_column = False
                 shown.facts.append(f"text in “{shown.text_column}”")
             shown.lines = list(islice(_lines(source, shown), lines))
     except READ_ERRORS as error:

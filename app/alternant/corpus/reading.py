@@ -21,7 +21,7 @@ _KEY_HEADING = re.compile(
 
 
 def read_corpus(
-    paths: Sequence[Path],
+    paths: Sequence[Path | CorpusFile],
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[Metadata | Document | Problem]:
@@ -65,7 +65,7 @@ def read_file(source: Source) -> Iterator[Document | Problem]:
             raise InputError("The file is empty." if is_blank else f"Read as {format.label}, it holds no text.")
     except READ_ERRORS as error:
         file, message = Problem.of(source.name, error)
-        yield Problem(file, f"{message} Only the start of the file was read." if found else message)
+        yield Problem(file, f"{message} Reading stopped there." if found else message)
 
 
 def metadata_in(source: Source) -> Metadata | None:
@@ -92,7 +92,7 @@ def _without_metadata(
         if isinstance(entry, CorpusFile):
             try:
                 with Source(entry, options) as source:
-                    if found := metadata_in(source):
+                    if (found := metadata_in(source)) is not None:
                         metadata |= found
                         continue
             except READ_ERRORS as error:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import islice
 from pathlib import PurePosixPath
 from typing import IO, TextIO
 
@@ -32,9 +33,10 @@ def damaged(line: int, cause: str) -> InputError:
 class Source(ExitStack):
     """A file that can be read from the start any number of times. Leaving the context closes it."""
 
-    def __init__(self, file: CorpusFile, options: ReadOptions) -> None:
+    def __init__(self, file: CorpusFile, options: ReadOptions, most_rows: int | None = None) -> None:
         super().__init__()
         self._file = file
+        self._most_rows = most_rows  # of a table, for a preview
         self._binary: IO[bytes] | None = None
         self.name = file.name
         self.options = options
@@ -59,10 +61,10 @@ class Source(ExitStack):
             yield number, line.rstrip("\n").replace("\0", "")
 
     def cells(self) -> Iterator[Cells]:
-        return read_cells(self.binary())
+        return islice(read_cells(self.binary()), self._most_rows)
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        return stream_table(self.binary())[1]
+        return islice(stream_table(self.binary())[1], self._most_rows)
 
     def position(self) -> int:
         """How many bytes have been read."""

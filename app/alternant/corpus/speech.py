@@ -1,13 +1,15 @@
 """Making transcribed speech fluent, so that hesitation neither hides a construction nor makes it longer."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from alternant.corpus.passages import Passage
 from alternant.corpus.words import GAP, LONGEST_PASSAGE, Word, is_word, passage_of
 
 HESITATION = Word("")  # stands where a reader took out a filler or a self-repair
+PAUSE = Word("", "pause")
 
 _FILLERS = frozenset(
     spelling
@@ -20,6 +22,11 @@ _NEVER_TWICE = _UNFINISHED | {"his", "him", "me", "us"}  # unlike “gave her he
 _CLAUSE_OPENERS = frozenset(
     {"i", "he", "she", "we", "they", "and", "but", "or", "so", "because", "if", "when", "which"}
 )
+_SUBJECTS = frozenset({"i", "he", "she", "we", "they"})
+_CAPITALISED_OPENERS = frozenset(
+    {"He", "She", "We", "They", "You", "It", "That", "There", "What", "Who", "Why", "How", "Where", "When"}
+    | {"But", "And", "So", "Well", "Oh", "Yeah", "Yes", "No", "Cos", "Do", "Did"}
+)
 _LONGEST_REPEAT = 4
 _LONGEST_INTERRUPTION = 6  # others' utterances
 
@@ -30,6 +37,24 @@ def spoken_passage(words: Sequence[Word], speaker: str = "", unit: str = "", ori
     if not original and len(kept) != len(words):
         original = passage_of(words).text
     return passage_of(kept, speaker, unit, original)
+
+
+def spoken_sentences(words: Sequence[Word], speaker: str, unit: str, original: str) -> Iterator[Passage]:
+    """For transcripts with no stops, where only a capital, or a pause before a subject, shows a new sentence."""
+    sentence: list[Word] = []
+    for previous, word in pairwise([GAP, *words]):
+        stem = word.text.partition("'")[0]
+        opens = stem in _CAPITALISED_OPENERS or (previous is PAUSE and stem.lower() in _SUBJECTS)
+        if opens and len(sentence) > 2 and _could_end_a_clause(sentence[-1].text):
+            yield spoken_passage(sentence, speaker, unit, original)._replace(after=" ")
+            sentence = []
+        if word is not PAUSE:
+            sentence.append(word)
+    yield spoken_passage(sentence, speaker, unit, original)
+
+
+def _could_end_a_clause(last: str) -> bool:
+    return is_word(last) and last.lower() not in _UNFINISHED | _CLAUSE_OPENERS | {"that", "said", "think"}
 
 
 def fluent(words: Sequence[Word]) -> list[Word]:
@@ -89,14 +114,15 @@ class Utterance:
     words: list[Word] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)  # as the file has them
 
-    def passage(self) -> Passage:
-        return spoken_passage(self.words, self.speaker, self.unit, " ".join(self.lines))
+    def passages(self) -> Iterator[Passage]:
+        return spoken_sentences(self.words, self.speaker, self.unit, " ".join(self.lines))
 
 
 class Floor:
     """Holds the last few utterances, so that one can go on after another speaker's “uh-huh”."""
 
-    def __init__(self) -> None:
+    def __init__(self, passages: Callable[[Utterance], Iterable[Passage]] = Utterance.passages) -> None:
+        self._passages = passages
         self._recent: deque[Utterance] = deque()
 
     def last_of(self, speaker: str) -> Utterance | None:
@@ -109,6 +135,6 @@ class Floor:
         self._recent.append(Utterance(speaker, unit))
         return self._recent[-1]
 
-    def finished(self, *, everything: bool = False) -> Iterator[Utterance]:
+    def finished(self, *, everything: bool = False) -> Iterator[Passage]:
         while len(self._recent) > (0 if everything else _LONGEST_INTERRUPTION):
-            yield self._recent.popleft()
+            yield from self._passages(self._recent.popleft())

@@ -1,7 +1,7 @@
 """Collecting a passage's words from XML, where running text, token elements and marks alternate."""
 
 from alternant.corpus.passages import Passage
-from alternant.corpus.speech import HESITATION, spoken_passage
+from alternant.corpus.speech import HESITATION, spoken_sentences
 from alternant.corpus.words import GAP, LONGEST_PASSAGE, PERSON, PLACE, Word, is_word, passage_of, split_words
 
 # What the next word does if no space comes before it.
@@ -85,11 +85,13 @@ class Wording:
         if self.settle() == start:
             self.mark("unclear", GAP)
 
-    def passage(self, speaker: str, unit: str, is_spoken: bool) -> Passage | None:
+    def passages(self, speaker: str, unit: str, is_spoken: bool) -> list[Passage]:
         self.settle()
         words, shown = self._words, self._shown
         self._words, self._shown, self._size, self._next, self._joins_right = [], [], 0, _STAYS_APART, False
-        if not shown:
-            return None
+        if not (shown if is_spoken else words):
+            return []
         original = "" if shown == words else passage_of(shown).text
-        return (spoken_passage if is_spoken else passage_of)(words, speaker, unit, original)
+        if is_spoken:
+            return list(spoken_sentences(words, speaker, unit, original))
+        return [passage_of(words, speaker, unit, original)]

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
-from sqlalchemy import insert, select
+from sqlalchemy import insert, select, update
 
 from alternant.errors import InputError
 from alternant.resources import PACKAGE
@@ -46,7 +46,7 @@ def receive(
     title = f"Import of {next(iter(named)) if len(named) == 1 else f'{len(named):,} files'}"
     with database.write() as db:
         job = submit(db, study_id, task, title, State.HELD, **arguments)
-    positions, size = count(), 0
+    positions, size, total = count(), 0, 0
     rows: list[dict[str, Any]] = []
 
     def commit() -> None:
@@ -61,10 +61,13 @@ def receive(
                 commit()
                 size = 0
             rows.append({"job_id": job.id, "position": next(positions), "name": name, "data": data})
-            size += len(data)
+            size, total = size + len(data), total + len(data)
             if not (data := file.read(PIECE)):
                 break
     commit()
+    job.total = max(total, 1)  # which shows that every file has arrived
+    with database.write() as db:
+        db.execute(update(Job).filter_by(id=job.id).values(total=job.total))
     return job
 
 

@@ -115,7 +115,11 @@ def _sheet_rows(binary: IO[bytes]) -> Iterator[Cells]:
         binary.seek(0)
         workbook = CalamineWorkbook.from_filelike(binary)
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [workbook.get_sheet_by_name(name) for name in names if name != "codebook" or len(names) == 1]
+        sheets = [
+            workbook.get_sheet_by_name(name, load_merged_cells=False)
+            for name in names
+            if name != "codebook" or len(names) == 1
+        ]
     except (CalamineError, *ARCHIVE_ERRORS) as error:
         raise InputError(f"This is not a workbook that can be read ({error}). Save it as xlsx or CSV.") from error
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width, default=None)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from alternant.corpus.metadata import facts_of
 from alternant.corpus.passages import Heading, Reading
 from alternant.corpus.source import Source, damaged
-from alternant.corpus.speech import HESITATION, Floor, Utterance
+from alternant.corpus.speech import HESITATION, Floor
 from alternant.corpus.words import GAP, Word
 
 _MAIN_TIER = re.compile(r"\*([^\s:]+):\s*(.*)", re.DOTALL)
@@ -45,8 +45,8 @@ def read(source: Source) -> Reading:
                 utterance.words.pop()
             utterance.words += _words(line)
             utterance.lines.append(line)
-            yield from map(Utterance.passage, floor.finished())
-    yield from map(Utterance.passage, floor.finished(everything=True))
+            yield from floor.finished()
+    yield from floor.finished(everything=True)
 
 
 def _tiers(source: Source) -> Iterator[tuple[int, str]]:

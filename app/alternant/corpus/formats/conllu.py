@@ -27,19 +27,19 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    """Sentences are parted by a space and paragraphs by an empty line, which is known only at the next sentence."""
-    held, text_id = None, ""
+    """Sentences are parted by a space and paragraphs or turns by an empty line; the next sentence says which."""
+    held, text_id, speaker = None, "", ""
     within_paragraph = " " if "# newpar" in source.head else "\n"
     for comments, words in _sentences(source):
         starts_text = held is None or "newdoc" in comments or "newdoc id" in comments
+        earlier, speaker = speaker, comments.get("speaker") or comments.get("speaker_id", "")
         if held:
-            starts_paragraph = any(name.startswith("newpar") for name in comments)
+            starts_paragraph = speaker != earlier or any(name.startswith("newpar") for name in comments)
             yield held._replace(after="\n" if starts_text else "\n\n" if starts_paragraph else within_paragraph)
         if starts_text:
             text_id = comments.get("newdoc id", "")
             facts = {name.removeprefix("meta::"): comments[name] for name in comments if name.startswith("meta::")}
             yield Heading(text_id, facts_of(facts))
-        speaker = comments.get("speaker") or comments.get("speaker_id", "")
         held = _passage(comments.get("text", ""), words)._replace(
             speaker=speaker and f"{text_id or source.stem}:{speaker}", unit=comments.get("sent_id", "")
         )

@@ -1,11 +1,13 @@
 """Word documents: the body's paragraphs, with tracked changes accepted. Notes, comments and headers are left out."""
 
+import re
 from zipfile import ZipFile
 
 from alternant.corpus.markup import xml_errors
 from alternant.corpus.passages import Passage, Reading
 from alternant.corpus.source import Source
 from alternant.errors import InputError
+from alternant.tables.archives import Allowance
 
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "pPr"})  # Fallback holds a second copy of each text box
@@ -16,8 +18,10 @@ def recognises(source: Source) -> bool:
 
 
 def _body_name(source: Source) -> str:
-    names = ZipFile(source.binary()).namelist() if source.signature.startswith(b"PK\x03\x04") else []
-    return next((name for name in names if name.startswith("word/document") and name.endswith(".xml")), "")
+    if not source.signature.startswith(b"PK\x03\x04"):
+        return ""
+    Allowance().take(package := ZipFile(source.binary()))
+    return next((name for name in package.namelist() if re.fullmatch(r"word/document\d*\.xml", name)), "")
 
 
 def read(source: Source) -> Reading:

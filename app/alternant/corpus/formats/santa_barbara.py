@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from alternant.corpus.passages import Heading, Reading
 from alternant.corpus.source import Source
-from alternant.corpus.speech import HESITATION, Floor, Utterance
+from alternant.corpus.speech import HESITATION, Floor
 from alternant.corpus.words import GAP, Word, split_words
 
 _LINE = re.compile(r"\s*(\d+\.\d+)\s+\d+\.\d+(?:\s+([#>*~]?[A-Z][\w/#.@ -]{0,25}?):(?=\s|$)|(?=\s|$))(.*)")
@@ -52,8 +52,8 @@ def read(source: Source) -> Reading:
             utterance.words.append(HESITATION)
         utterance.words += words
         utterance.lines.append(unit.text)
-        yield from map(Utterance.passage, floor.finished())
-    yield from map(Utterance.passage, floor.finished(everything=True))
+        yield from floor.finished()
+    yield from floor.finished(everything=True)
 
 
 def units(source: Source) -> Iterator[IntonationUnit]:
@@ -68,6 +68,7 @@ def units(source: Source) -> Iterator[IntonationUnit]:
 
 def clean_words(text: str) -> list[Word]:
     text = _PAUSE.sub(" ", _MARKS.sub("", text)).replace("_", " ")
+    text = re.sub(r" (?=[,.?])", "", " ".join(text.split()))
     words = [GAP if _UNHEARD.fullmatch(word.text) else word for word in split_words(text)]
     return words if any(word.text not in (",", ".", "?", "--") for word in words) else []
 

@@ -33,10 +33,10 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    floor, conversation = Floor(), None
+    floor, conversation = Floor(_resolved), None
     for row in rows(source):
         if row.conversation != conversation:
-            yield from map(_passage, floor.finished(everything=True))
+            yield from floor.finished(everything=True)
             conversation = row.conversation
             yield Heading(conversation, {"medium": "spoken", "corpus": "Switchboard"})
         speaker = f"{conversation}:{row.caller}"
@@ -45,8 +45,8 @@ def read(source: Source) -> Reading:
         utterance.lines.append(" ".join(row.text.split()))
         said = _NOT_SAID.sub(" ", f" {row.text}").rstrip()
         utterance.words += [Word(token, "", not space) for space, token in _TOKEN.findall(said)]
-        yield from map(_passage, floor.finished())
-    yield from map(_passage, floor.finished(everything=True))
+        yield from floor.finished()
+    yield from floor.finished(everything=True)
 
 
 def rows(source: Source) -> Iterator[Row]:
@@ -65,7 +65,7 @@ def rows(source: Source) -> Iterator[Row]:
         yield Row(f"sw{row[number]}" if number else source.stem, unit, row[act], who, row[text])
 
 
-def _passage(utterance: Utterance) -> Passage:
+def _resolved(utterance: Utterance) -> Iterator[Passage]:
     """Resolves the markup: `[ old + new ]` leaves `new`."""
     words: list[Word] = []
     repairs: list[int] = []
@@ -91,4 +91,4 @@ def _passage(utterance: Utterance) -> Passage:
             words.append(Word(token, "", token in ",.?!;" or (word.glued and previous in ",.;")))
         previous = token
     words = words if any(word.text[:1].isalnum() for word in words) else []
-    return spoken_passage(words, utterance.speaker, utterance.unit, " ".join(utterance.lines))
+    yield spoken_passage(words, utterance.speaker, utterance.unit, " ".join(utterance.lines))

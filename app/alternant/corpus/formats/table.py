@@ -88,17 +88,16 @@ def read(source: Source) -> Reading:
     others = [other for other in source.columns if other != column]
     text, speaker = find_column(others, *TEXT_KEYS, "conversation"), find_column(others, *SPEAKER_KEYS)
     unit = find_column(others, "unit", "sentence id", "utterance id", "id")
-    rows = source.rows()
+    every_row: Iterator[dict[str, str]] = (row for _, row in source.rows())
     if _is_prose(column):  # there is no header
-        rows = chain([(1, {name: name for name in source.columns})], rows)
-        others = []
-    rows = (numbered for numbered in rows if numbered[1][column] not in MISSING)
+        every_row, others = chain([{name: name for name in source.columns}], every_row), []
+    rows = ((number, row) for number, row in enumerate(every_row, 1) if row[column] not in MISSING)
 
     is_one_text = not others or (speaker and not find_column(others, "medium", "genre", "variety", "register"))
 
     def text_id(numbered: tuple[int, Mapping[str, str]]) -> str:
-        line, row = numbered
-        return row[text] if text else "" if is_one_text else row.get(unit or "") or f"line {line}"
+        number, row = numbered
+        return row[text] if text else "" if is_one_text else row.get(unit or "") or f"row {number}"
 
     described = [other for other in others if other not in (text, speaker, unit, "row")]
     personal = [other for other in described if speaker and column_key(other) in _PERSONAL]
@@ -106,12 +105,12 @@ def read(source: Source) -> Reading:
         first = list(islice(group, _SAMPLE_ROWS))
         facts = [{other: row[other] for other in described if other not in personal} for _, row in first]
         yield (heading := Heading(name, shared_facts(facts)))
-        for line, row in chain(first, group):
+        for number, row in chain(first, group):
             who = row[speaker] if speaker and row[speaker] not in MISSING else ""
             who = f"{name or source.stem}:{who}" if 0 < len(who) < 3 else who  # every conversation has an A
             if who not in heading.speakers:
                 heading.speakers[who] = facts_of({other: row[other] for other in personal})
-            yield from _paragraphs(row[column], who, row.get(unit or "") or f"{source.short_name} line {line}")
+            yield from _paragraphs(row[column], who, row.get(unit or "") or f"{source.short_name} row {number}")
 
 
 def _paragraphs(cell: str, speaker: str, unit: str) -> Iterator[Passage]:

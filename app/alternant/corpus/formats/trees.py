@@ -9,6 +9,7 @@ from alternant.corpus.speech import HESITATION, spoken_passage
 from alternant.corpus.words import Word, passage_of, unescaped
 
 _LEAF = re.compile(r"\([^\s()]+ [^\s()]+\)")
+_OPENING = re.compile(r"\s*\((?:[A-Z][^\s()]*)?\s*\(")
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 _NOT_WORDS = ("-NONE-", "-DFL-")  # traces; Switchboard's disfluency marks
 _NOTES = ("CODE", "ID", "META", "METADATA")
@@ -18,11 +19,8 @@ _TURN = re.compile(r"Speaker([AB])\d+")
 
 def recognises(source: Source) -> bool:
     lines = [line for line in source.head_lines[:60] if not line.startswith(("*x*", "#"))]
-    return (
-        bool(lines)
-        and lines[0].lstrip().startswith("(")
-        and 2 * len(_LEAF.findall(" ".join(lines))) > max(len(lines), sum(len(line.split()) for line in lines) / 4)
-    )
+    start = " ".join(lines)
+    return bool(_OPENING.match(start)) and 8 * len(_LEAF.findall(start)) > len(start.split())
 
 
 def read(source: Source) -> Reading:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ _ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,15})-(\d{1,15})\t")
 _STACKED = re.compile(r"(?:[^|\\]|\\.)+")
 _LABEL = re.compile(r"(.*?)(?:(?<!\\)\[(\d+)\])?", re.DOTALL)
 _ESCAPED = {"t": "\t", "n": "\n", "r": "\r", "f": "\f"}
+
+Layers = dict[str, tuple[str, ...]]  # each span layer's features, which have a column each
 
 
 class Annotation(NamedTuple):
@@ -52,7 +55,7 @@ def read(source: Source) -> Reading:
 
 def parse(lines: Iterable[str]) -> Iterator[Sentence]:
     """The sentences with the annotations of their span layers. One that crosses sentences is cut at their edges."""
-    layers: dict[str, list[str]] = {}
+    layers: Layers = {}
     text: list[str] = []
     rows: list[tuple[int, str]] = []
     sentence_id = ""
@@ -67,7 +70,7 @@ def parse(lines: Iterable[str]) -> Iterator[Sentence]:
         name, _, value = line.partition("=")
         if name == "#T_SP":
             layer, *features = value.strip().split("|")
-            layers[layer] = features or [""]
+            layers[layer] = tuple(features) or ("",)
         elif name == "#Text":
             text.append(_unescaped(value))
         elif name == "#Sentence.id":
@@ -76,7 +79,7 @@ def parse(lines: Iterable[str]) -> Iterator[Sentence]:
         yield _sentence("\n".join(text), sentence_id, rows, layers)
 
 
-def _sentence(text: str, sentence_id: str, rows: list[tuple[int, str]], layers: dict[str, list[str]]) -> Sentence:
+def _sentence(text: str, sentence_id: str, rows: list[tuple[int, str]], layers: Layers) -> Sentence:
     units = accumulate((2 if character > "\uffff" else 1 for character in text), initial=0)
     code_points = {unit: index for index, unit in enumerate(units)}
     tokens: list[Span] = []
@@ -93,20 +96,22 @@ def _sentence(text: str, sentence_id: str, rows: list[tuple[int, str]], layers: 
             tokens.append(Span(start, end))
         cells = line.split("\t")[3:]
         for layer, features in layers.items():
-            for position, (span_id, values) in enumerate(_stack(features, cells[: len(features)])):
+            for position, (span_id, values) in enumerate(_stack(features, tuple(cells[: len(features)]))):
                 key = (layer, span_id or f"{number}.{position}")
-                earlier = found.get(key, Annotation(layer, values, start, end))
-                found[key] = earlier._replace(start=min(earlier.start, start), end=max(earlier.end, end))
+                if earlier := found.get(key):
+                    found[key] = earlier._replace(start=min(earlier.start, start), end=max(earlier.end, end))
+                else:
+                    found[key] = Annotation(layer, dict(values), start, end)
             del cells[: len(features)]
     return Sentence(text, sentence_id, tokens, list(found.values()))
 
 
-def _stack(features: list[str], cells: list[str]) -> Iterator[tuple[str, dict[str, str]]]:
+@lru_cache(1000)
+def _stack(features: tuple[str, ...], cells: tuple[str, ...]) -> list[tuple[str, dict[str, str]]]:
     """One token's spans in one layer: each feature's cell lists them in the same order, as `label[id]|label[id]`."""
-    if not cells or cells.count("_") == len(cells):
-        return
+    spans = []
     stacks = [[_LABEL.fullmatch(entry) for entry in _STACKED.findall(cell)] if cell != "_" else [] for cell in cells]
-    for position in range(max(map(len, stacks))):
+    for position in range(max(map(len, stacks), default=0)):
         labels = {
             feature: label
             for feature, stack in zip(features, stacks, strict=False)
@@ -114,7 +119,8 @@ def _stack(features: list[str], cells: list[str]) -> Iterator[tuple[str, dict[st
         }
         values = {feature: "" if label[1] == "*" else _unescaped(label[1]) for feature, label in labels.items()}
         span_id = next((label[2] for label in labels.values() if label[2]), "")
-        yield span_id, {feature: values.get(feature, "") for feature in features if feature}
+        spans.append((span_id, {feature: values.get(feature, "") for feature in features if feature}))
+    return spans
 
 
 def _unescaped(text: str) -> str:

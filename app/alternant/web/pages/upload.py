@@ -1,19 +1,70 @@
-"""Adding texts from the page."""
+"""Adding texts from the page, with a look at how they are read before a long import."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Form, Query, Request, Response, UploadFile
 
-from alternant.studies.uploads import import_files
-from alternant.web.access import Owner
-from alternant.web.rendering import redirect
+from alternant.corpus import FORMATS, ReadOptions
+from alternant.corpus.formats import format_named
+from alternant.studies.held_imports import held_import, needs_a_look, preview_import, start_import
+from alternant.studies.uploads import receive
+from alternant.web.access import Owner, PathId
+from alternant.web.rendering import page, redirect
 
 router = APIRouter()
+
+Choice = Annotated[str, Form(max_length=200)]
+AskedChoice = Annotated[str | None, Query(max_length=200)]
 
 
 @router.post("/studies/{study_id}/corpus")
 def upload(
-    request: Request, access: Owner, files: list[UploadFile], medium: Annotated[str, Form(max_length=100)] = ""
+    request: Request,
+    access: Owner,
+    files: list[UploadFile],
+    medium: Choice = "",
+    preview: Annotated[bool, Form()] = False,
 ) -> Response:
-    import_files(access.database, access.study.id, [(file.filename or "", file.file) for file in files], medium=medium)
+    named = [(file.filename or "", file.file) for file in files]
+    job = receive(access.database, access.study.id, "import_corpus", named, medium=medium)
+    if preview or needs_a_look(access.database, job):
+        return redirect(request, f"/studies/{access.study.id}/corpus/{job.id}")
+    return start(request, access, job.id, medium=medium)
+
+
+@router.get("/studies/{study_id}/corpus/{job_id}")
+def look(
+    request: Request,
+    access: Owner,
+    job_id: PathId,
+    format: AskedChoice = None,
+    medium: AskedChoice = None,
+    text_column: AskedChoice = None,
+) -> Response:
+    with access.database.read() as db:
+        job = held_import(db, access.study.id, job_id)
+    if job is None:
+        return redirect(request, f"/studies/{access.study.id}")
+    chosen = ReadOptions(format or "", job.arguments.get("medium", "") if medium is None else medium, text_column or "")
+    preview = preview_import(access.database, job, chosen)
+    return page(
+        request,
+        "upload_preview.html",
+        access,
+        job=job,
+        chosen=chosen,
+        preview=preview,
+        formats={format.name: format.label for format in sorted(FORMATS.values(), key=lambda format: format.label)},
+        columns=list(dict.fromkeys(column for file in preview.files for column in file.columns)),
+    )
+
+
+@router.post("/studies/{study_id}/corpus/{job_id}")
+def start(
+    request: Request, access: Owner, job_id: PathId, format: Choice = "", medium: Choice = "", text_column: Choice = ""
+) -> Response:
+    options = ReadOptions(format and format_named(format).name, medium, text_column)
+    with access.database.write() as db:
+        if job := held_import(db, access.study.id, job_id):
+            start_import(db, job, options)
     return redirect(request, f"/studies/{access.study.id}")
