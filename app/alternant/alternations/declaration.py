@@ -1,11 +1,11 @@
 """The declaration of an alternation: all that the store, the pages and the reports know of it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from alternant.alternations.candidate import Candidate
-from alternant.corpus.document import Document
+from alternant.corpus.document import Document, Span
 from alternant.errors import InputError
 
 
@@ -71,6 +71,9 @@ class Settings:
 
 
 class Detector(Protocol):
+    def scan(self, document: Document) -> Iterable[Span]:
+        """The words that it considers at all, in text order."""
+
     def detect(self, documents: Sequence[Document]) -> list[list[Candidate]]:
         """Each document's candidates in text order, filtered and with features."""
 

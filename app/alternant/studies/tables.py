@@ -143,6 +143,9 @@ class Job(Base):
     total: Mapped[int] = mapped_column(BigInteger, default=0)
     messages: Mapped[list[Any]] = mapped_column(default=list)
     result: Mapped[Json | None]
+    worker: Mapped[str] = mapped_column(default="")  # the one that last started it
+    starts: Mapped[int] = mapped_column(default=0)  # only the latest start may write
+    deaths: Mapped[int] = mapped_column(default=0)  # of workers that were running it, since it last made progress
     created: Mapped[Now]
 
 
@@ -353,3 +356,23 @@ class Merge(Base):
     created: Mapped[Now]
     confirmed: Mapped[bool] = mapped_column(default=False)
     preview: Mapped[bytes | None] = mapped_column(deferred=True)  # compressed JSON
+
+
+class AuditedWord(Base):
+    """A word that detection dropped, in the sample of a recall audit."""
+
+    __tablename__ = "audited_words"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[Key]
+    study_id: Mapped[int] = part_of("studies", index=True)
+    document_id: Mapped[int]
+    document: Mapped[str]
+    speaker: Mapped[str]
+    anchor: Mapped[int] = mapped_column(BigInteger)
+    stratum: Mapped[str]
+    before: Mapped[str]
+    word: Mapped[str]
+    after: Mapped[str]
+    answer: Mapped[str] = mapped_column(default="")  # a variant, or "none"; empty until someone answers
+    person_id: Mapped[int | None] = mapped_column(ForeignKey("people.id"))

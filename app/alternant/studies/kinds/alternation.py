@@ -13,6 +13,7 @@ from alternant.alternations import alternation_named, built_in
 from alternant.alternations.candidate import Candidate
 from alternant.alternations.declaration import Alternation, Detector, Feature, Filter, Reason, Settings
 from alternant.alternations.rows import Persistence, Row, candidate_rows, codebook, is_likely, row_span
+from alternant.alternations.top_layer import Refittable
 from alternant.corpus.document import Document, Span
 from alternant.errors import InputError, NotFoundError
 from alternant.studies.database import Database
@@ -21,6 +22,7 @@ from alternant.studies.kinds import kind_of
 from alternant.studies.kinds.kind import MACHINE_VERDICT, Kind, Subject
 from alternant.studies.study import change_settings
 from alternant.studies.tables import Json, Study
+from alternant.studies.top_layer import top_layer_of
 
 SPAN_LIMIT = 2_000  # code points between the anchor and the far edge of a role
 LIST_LIMIT = 10_000
@@ -81,7 +83,11 @@ class AlternationStudy(Kind):
         )
 
     def detector(self, database: Database) -> Detector:
-        return _detector(self.study.subject, orjson.dumps(self.study.settings))
+        detector = _detector(self.study.subject, orjson.dumps(self.study.settings))
+        if not isinstance(detector, Refittable):
+            return detector
+        with database.read() as db:
+            return detector.with_top_layer(top_layer_of(db, self.study.id))
 
     def find(self, database: Database, documents: Sequence[Document]) -> list[list[Row]]:
         found = self.detector(database).detect(documents)

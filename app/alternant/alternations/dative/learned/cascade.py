@@ -1,0 +1,143 @@
+"""The cascade. Each stage costs about ten times the one before, and sees about a tenth as much."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from alternant.alternations.candidate import Candidate, Value
+from alternant.alternations.dative.learned import WEIGHTS
+from alternant.alternations.dative.learned.channels import EXCLUSIONS
+from alternant.alternations.dative.learned.meaning import JUDGES, ReadInstance, feature_evidence
+from alternant.alternations.dative.learned.reader import Place, read
+from alternant.alternations.dative.learned.reading import Reading
+from alternant.alternations.dative.learned.screen import Screen, neighbours
+from alternant.alternations.dative.rules import RulesDetector
+from alternant.alternations.declaration import Settings
+from alternant.alternations.detector import Test
+from alternant.alternations.instance import Instance
+from alternant.alternations.top_layer import RELEVANCE, Evidence, TopLayer
+from alternant.corpus.document import Document, Span
+from alternant.features.measures import measure
+from alternant.language.parse import Parse, parse_lazily
+from alternant.language.sentences import sentence_around
+
+SCREEN_PASSES = -5.0  # log odds
+WORTH_A_GLANCE = -3.5  # log odds of the least likely candidate: 3%
+PARSER_VOTE = 1.5  # what the parser's view of an imperative, a question and so on adds to the encoder's log odds
+
+
+class Clause(NamedTuple):
+    """A verb with its phrases, whoever picked them out."""
+
+    document: Document
+    verb: Span
+    variant: str
+    spans: Mapping[str, Span]
+
+
+def probability_of(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
+class LearnedDetector(RulesDetector):
+    """It shares the verb list, the excluding filters and the features of form with the rules."""
+
+    def __init__(self, settings: Settings, weights: Path = WEIGHTS) -> None:
+        super().__init__(settings)
+        self.weights = weights
+        self._screen = Screen(weights / "screen.npz")
+        self._top_layer: TopLayer = {}
+        for name in self._excluding.keys() & EXCLUSIONS:
+            self._excluding[name] = partial(_with_encoder, name, self._excluding[name])
+
+    def with_top_layer(self, top_layer: TopLayer) -> "LearnedDetector":
+        refitted = copy(self)
+        refitted._top_layer = top_layer
+        return refitted
+
+    def screened(self, document: Document) -> list[Span]:
+        """The forms of listed verbs that may have a recipient and a theme."""
+        verbs = list(self.scan(document))
+        whole = Span(0, len(document.text))
+        contexts = [neighbours(document.text, verb, whole) for verb in verbs]
+        return [verb for verb, odds in zip(verbs, self._screen.log_odds(contexts), strict=True) if odds > SCREEN_PASSES]
+
+    def detect(self, documents: Sequence[Document]) -> list[list[Candidate]]:
+        proposed = [(index, *found) for index, document in enumerate(documents) for found in self._proposals(document)]
+        parses = parse_lazily((clause.document, sentence) for _, clause, sentence, _ in proposed)
+        candidates: list[list[Candidate]] = [[] for _ in documents]
+        for (index, clause, _, reading), parse in zip(proposed, parses, strict=True):
+            instance = self._instance(clause, parse, reading)
+            log_odds = self._corrected(RELEVANCE, instance, _relevance(instance))
+            candidates[index].append(self.candidate(instance, probability_of(log_odds)))
+        return candidates
+
+    def instances(self, clauses: Sequence[Clause]) -> Iterator[ReadInstance]:
+        """Each clause as it is given, parsed and read."""
+        extents = ([clause.verb, *clause.spans.values()] for clause in clauses)
+        wholes = (Span(min(spans).start, max(span.end for span in spans)) for spans in extents)
+        parses = parse_lazily(
+            (clause.document, sentence_around(clause.document, whole))
+            for clause, whole in zip(clauses, wholes, strict=True)
+        )
+        for clause, parse in zip(clauses, parses, strict=True):
+            yield self._instance(clause, parse, self._read(parse, clause.verb, tuple(clause.spans.values())))
+
+    def evidence(self, candidates: Sequence[tuple[Document, Candidate]]) -> list[dict[str, Evidence]]:
+        clauses = [Clause(document, found.anchor, found.variant, found.spans) for document, found in candidates]
+        return [
+            {RELEVANCE: _relevance(instance)} | feature_evidence(instance, self.weights)
+            for instance in self.instances(clauses)
+        ]
+
+    def features(self, instance: Instance) -> dict[str, Value]:
+        if not isinstance(instance, ReadInstance):
+            spans = tuple(phrase.span for phrase in instance.phrases.values())
+            instance = ReadInstance(**vars(instance), reading=self._read(instance.parse, instance.anchor_span, spans))
+        declared = {feature.name: feature for feature in self.alternation.features}
+        values = measure((declared[name] for name in declared if name not in JUDGES), instance.phrases)
+        for name, evidence in feature_evidence(instance, self.weights).items():
+            log_odds = self._corrected(name, instance, evidence)
+            whose = "the model" if log_odds == evidence.log_odds else "the model, as refitted for this study,"
+            why = f"{evidence.grounds}, and {whose} is {min(probability_of(abs(log_odds)), 0.99):.0%} sure"
+            values[name] = Value(declared[name].levels[log_odds < 0], why)
+        return {name: values[name] for name in declared if name in values}
+
+    def _proposals(self, document: Document) -> Iterator[tuple[Clause, Span, Reading]]:
+        for verb in self.screened(document):
+            sentence = sentence_around(document, verb)
+            reading = read(Place(document.text, sentence, verb), self.weights)
+            variant = reading.likelier_variant()
+            is_said = reading.window.spans[reading.window.verb].start == verb.start  # not in a false start
+            if is_said and reading.log_odds(variant) > WORTH_A_GLANCE and (spans := reading.spans(variant)):
+                yield Clause(document, verb, variant, spans), sentence, reading
+
+    def _read(self, parse: Parse, verb: Span, phrases: tuple[Span, ...]) -> Reading:
+        return read(Place(parse.document.text, parse.sentence, verb, phrases), self.weights)
+
+    def _instance(self, clause: Clause, parse: Parse, reading: Reading) -> ReadInstance:
+        instance = Instance.at(parse, clause.verb, clause.variant, clause.spans, self.lemma(parse, clause.verb))
+        return ReadInstance(**vars(instance), reading=reading)
+
+    def _corrected(self, question: str, instance: Instance, evidence: Evidence) -> float:
+        correction, document = self._top_layer.get(question), instance.parse.document
+        if correction and correction.applies_to(document.name, document.offset + instance.anchor_span.start):
+            return correction.log_odds(evidence)
+        return evidence.log_odds
+
+
+def _relevance(instance: ReadInstance) -> Evidence:
+    reading = instance.reading
+    vectors = [reading.vector(), reading.vector(instance["recipient"].span), reading.vector(instance["theme"].span)]
+    return Evidence(reading.log_odds(instance.variant), np.concatenate(vectors))
+
+
+def _with_encoder(name: str, by_parse: Test, instance: Instance) -> bool:
+    """The encoder learned these filters from a better parser than the one at hand."""
+    assert isinstance(instance, ReadInstance)
+    return instance.reading.at_verb(name) + (PARSER_VOTE if by_parse(instance) else -PARSER_VOTE) > 0

@@ -1,0 +1,30 @@
+"""Running the encoder on verbs."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from alternant.alternations.dative.learned.reading import Reading
+from alternant.alternations.dative.learned.window import window_at
+from alternant.corpus.document import Span
+from alternant.language.encoder import Encoder
+
+
+class Place(NamedTuple):
+    text: str
+    sentence: Span
+    verb: Span
+    phrases: tuple[Span, ...] = ()  # if they are known
+
+
+@cache
+def _encoder(folder: Path) -> Encoder:
+    return Encoder(folder)
+
+
+def read(place: Place, weights: Path) -> Reading:
+    """Never in a batch, so that a verb's reading cannot depend on what else is in the corpus."""
+    encoder = _encoder(weights)
+    window = window_at(encoder.tokenizer, *place)
+    [(scores, states)] = encoder.run([{"ids": window.ids, "marks": window.marks}])
+    return Reading(place.text, window, scores, states)

@@ -1,0 +1,100 @@
+"""Finding a table row's verb, recipient and theme in its sentence."""
+
+import re
+from difflib import get_close_matches
+from itertools import islice, product
+from typing import NamedTuple
+
+from alternant.corpus.document import Span
+from alternant.errors import InputError
+from alternant.language.verbs import inflections
+from alternant.language.words import plain
+
+_MOST_PLACES = 12  # of one phrase in one sentence
+_TO = re.compile(r"\b(?:on|in|un)?to\W*$", re.IGNORECASE)
+_LAST_WORD = re.compile(r"\b(\w+)\W+$")
+_LEADING_TO = re.compile(r"^to\s+", re.IGNORECASE)
+
+
+class Located(NamedTuple):
+    verb: Span
+    variant: str
+    recipient: Span
+    theme: Span
+
+    @property
+    def spans(self) -> dict[str, Span]:
+        return {"recipient": self.recipient, "theme": self.theme}
+
+
+class _Letters:
+    """A sentence without its spaces and capitals, since tables often hold phrases as a tokeniser split them."""
+
+    def __init__(self, sentence: str) -> None:
+        self._sentence = sentence
+        self._places = [place for place, letter in enumerate(sentence) if not letter.isspace()]
+        self._letters = _squeezed(sentence)
+
+    def find(self, phrase: str) -> list[Span]:
+        """Where the phrase stands as whole words."""
+        wanted = _squeezed(phrase)
+        starts = (match.start() for match in re.finditer(f"(?={re.escape(wanted)})", self._letters) if wanted)
+        spans = (Span(self._places[start], self._places[start + len(wanted) - 1] + 1) for start in starts)
+        return list(islice((span for span in spans if not any(map(self._is_in_word, span))), _MOST_PLACES))
+
+    def _is_in_word(self, edge: int) -> bool:
+        return 0 < edge < len(self._sentence) and self._sentence[edge - 1 : edge + 1].isalpha()
+
+
+def _squeezed(text: str) -> str:
+    return "".join(letter.lower()[0] for letter in plain(text) if not letter.isspace())
+
+
+def locate(sentence: str, verb: str, recipient: str, theme: str, variant: str = "") -> Located:
+    """The verb may be a lemma or a form. Of several places, the nearest to a plain clause wins.
+
+    Raises `InputError`, saying what is missing, rather than guess.
+    """
+    letters = _Letters(sentence)
+    recipients, themes = letters.find(_LEADING_TO.sub("", recipient)), letters.find(theme)
+    verbs = sorted({span for form in inflections([verb.lower()]) for span in letters.find(form)})
+    places = {
+        "verb": verbs or _respelled(sentence, verb, recipients + themes),
+        "recipient": recipients,
+        "theme": themes,
+    }
+    for (name, found), words in zip(places.items(), (verb, recipient, theme), strict=True):
+        if not found:
+            raise InputError(f"the {name} “{words}” is not in the sentence" if words else f"the {name} is empty")
+    readings = [
+        Located(at, variant or _variant(sentence, to_whom), to_whom, what)
+        for at, to_whom, what in product(*places.values())
+        if _are_apart(at, to_whom, what)
+    ]
+    if not readings:
+        raise InputError("the verb, the recipient and the theme overlap in the sentence")
+    return min(readings, key=lambda reading: _oddness(sentence, reading))
+
+
+def _respelled(sentence: str, verb: str, phrases: list[Span]) -> list[Span]:
+    """A word like the verb, right before a phrase: a misspelling ("tel"), or "lent" filed under "loan"."""
+    words = (_LAST_WORD.search(sentence, max(phrase.start - 30, 0), phrase.start) for phrase in phrases)
+    return [
+        Span(*word.span(1)) for word in words if word and get_close_matches(word[1].lower(), [verb.lower()], 1, 0.5)
+    ]
+
+
+def _variant(sentence: str, recipient: Span) -> str:
+    return "PP" if _TO.search(sentence[max(recipient.start - 8, 0) : recipient.start]) else "DO"
+
+
+def _are_apart(*spans: Span) -> bool:
+    first, second, third = sorted(spans)
+    return first.end <= second.start and second.end <= third.start
+
+
+def _oddness(sentence: str, reading: Located) -> tuple[int, int]:
+    verb, variant, recipient, theme = reading
+    first, second = (recipient, theme) if variant == "DO" else (theme, recipient)
+    disorder = 2 * (first < verb) + 2 * (second < verb) + (second < first) + (_variant(sentence, recipient) != variant)
+    return disorder, abs(first.start - verb.end) + abs(second.start - first.end)

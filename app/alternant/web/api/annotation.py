@@ -1,0 +1,45 @@
+"""Annotating a table of datives, outside any study."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Literal
+
+from fastapi import APIRouter, UploadFile
+from fastapi.responses import StreamingResponse
+
+from alternant.alternations.rows import Row
+from alternant.errors import InputError
+from alternant.tables import csv_chunks, read_table, xlsx_chunks
+from alternant.web.rendering import download
+
+if TYPE_CHECKING:
+    from alternant.alternations.dative.annotation import Annotation
+
+router = APIRouter(tags=["tools"])
+ROW_LIMIT, SIZE_LIMIT_MB = 20_000, 50
+Format = Literal["csv", "xlsx"]
+
+
+def annotation_of(upload: UploadFile) -> "Annotation":
+    from alternant.alternations.dative.annotation import Annotation
+
+    otherwise = "For a larger table, use the command “alternant annotate”."
+    if (upload.size or 0) > SIZE_LIMIT_MB * 2**20:
+        raise InputError(f"The site annotates files of up to {SIZE_LIMIT_MB} MB. {otherwise}")
+    table = read_table((upload.filename or "The table", upload.file.read()))
+    if len(table.rows) > ROW_LIMIT:
+        raise InputError(f"The site annotates up to {ROW_LIMIT:,} rows, and this has {len(table.rows):,}. {otherwise}")
+    return Annotation(table)
+
+
+def annotated_file(annotation: "Annotation", rows: Iterable[Row], format: Format) -> tuple[Iterator[bytes], str]:
+    """Its content and its name."""
+    columns, name = annotation.columns, f"{PurePath(annotation.table.name).stem} annotated.{format}"
+    return xlsx_chunks(columns, rows, annotation.codebook()) if format == "xlsx" else csv_chunks(columns, rows), name
+
+
+@router.post("/annotate", response_class=StreamingResponse)
+def annotate(table: UploadFile, format: Format = "csv") -> StreamingResponse:
+    """The table with `probability` and the features added, and `problem` where a row's phrases were not found."""
+    annotation = annotation_of(table)
+    return download(*annotated_file(annotation, annotation.rows(), format))

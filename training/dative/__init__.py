@@ -1,0 +1,1 @@
+"""Rebuilding the learned method for datives."""
