@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, func, null, select, update
@@ -41,6 +42,23 @@ class Draw(BaseModel):
         return draw(((id, stratum) for id, stratum in pool), size, f"{study.seed} {seed}")
 
 
+class Coding(Draw):
+    features: list[str] = Field([], max_length=100)
+    among: Literal["kept", "accepted", "queue"] = "kept"
+
+
+class Reopening(BaseModel):
+    name: str
+    selection: Selection = Selection()
+    people: int = Field(1, ge=0, le=1_000, description="How many judge each item; 0 stands for every checker")
+
+
+class OwnFeature(BaseModel):
+    name: str
+    definition: str = ""
+    levels: list[str]
+
+
 def draw_overlap(db: Session, study: Study, wanted: Draw) -> int:
     """The items keep their places in the queue, so nobody can tell them from the rest. Returns how many."""
     if wanted.people == 1:
@@ -56,24 +74,30 @@ def draw_overlap(db: Session, study: Study, wanted: Draw) -> int:
     return len(drawn)
 
 
-def start_coding(db: Session, study: Study, features: Sequence[str], wanted: Draw, among: Selection) -> list[Round]:
+def start_coding(db: Session, study: Study, wanted: Coding) -> list[Round]:
     """A round per feature, all on one sample."""
+    features = [feature for feature in wanted.features if feature]
+    among = Selection(outcome="keep") if wanted.among == "kept" else Selection(stage=wanted.among)
     if not features:
         raise InputError("Choose at least one feature to code.")
     drawn = wanted.from_(db, study, " ".join(features), *among.conditions(db, study))
     rounds = []
     for feature in dict.fromkeys(features):
-        answers_to(study, feature or " ")
+        answers_to(study, feature)
         name = f"Coding: {features_of(study)[feature].label}"
         rounds.append(open_round(db, study, RoundKind.CODING, name, feature, drawn, wanted.needed))
     return rounds
 
 
-def reopen(db: Session, study: Study, name: str, selection: Selection, people: int = 1) -> Round:
+def count_judged(db: Session, study: Study, selection: Selection) -> int:
+    return db.scalars(select(func.count()).where(*selection.conditions(db, study), Item.judged)).one()
+
+
+def reopen(db: Session, study: Study, wanted: Reopening) -> Round:
     """Ask again about the judged items of a selection. The earlier answers stay on record, and no longer decide."""
-    judged = select(Item.id).where(*selection.conditions(db, study), Item.judged).order_by(Item.shuffle)
+    judged = select(Item.id).where(*wanted.selection.conditions(db, study), Item.judged).order_by(Item.shuffle)
     drawn = db.scalars(judged.with_for_update(key_share=True)).all()
-    round = open_round(db, study, RoundKind.REOPENED, name, "", drawn, people or EVERYONE)
+    round = open_round(db, study, RoundKind.REOPENED, wanted.name, "", drawn, wanted.people or EVERYONE)
     for ids in _chunks(drawn):
         deciding = select(Item.round_id).where(Item.id == Entry.item_id).scalar_subquery()
         db.execute(update(Entry).where(Entry.item_id.in_(ids), Entry.round_id == deciding).values(needed=0))
@@ -82,10 +106,10 @@ def reopen(db: Session, study: Study, name: str, selection: Selection, people: i
     return round
 
 
-def add_own_feature(db: Session, study: Study, name: str, definition: str, levels: Sequence[str]) -> None:
+def add_own_feature(db: Session, study: Study, feature: OwnFeature) -> None:
     """A categorical feature that only people give a value."""
     study = db.get_one(Study, study.id, with_for_update={"key_share": True})
-    name, levels = name.strip(), list(dict.fromkeys(level.strip() for level in levels if level.strip()))
+    name, levels = feature.name.strip(), list(dict.fromkeys(level.strip() for level in feature.levels if level.strip()))
     if not re.fullmatch(r"[A-Za-z]\w{0,39}", name, re.ASCII):
         raise InputError("A feature's name is also its column: a letter, then up to 39 letters, digits or underscores.")
     if name.lower() in {column.lower() for column in (*set_codebook(db, study), "why", "in_set")}:
@@ -93,7 +117,9 @@ def add_own_feature(db: Session, study: Study, name: str, definition: str, level
     if not 2 <= len(levels) <= 9 or "unsure" in levels or max(map(len, levels)) > 60:
         raise InputError("Give two to nine short values, one for each digit key. “unsure” is always offered besides.")
     change_study(
-        db, study.id, own_features=study.own_features | {name: {"definition": definition.strip(), "levels": levels}}
+        db,
+        study.id,
+        own_features=study.own_features | {name: {"definition": feature.definition.strip(), "levels": levels}},
     )
 
 

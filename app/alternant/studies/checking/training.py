@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from pydantic import BaseModel, Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -14,6 +15,12 @@ from alternant.studies.people.access import Access
 from alternant.studies.tables import Entry, Item, Json, Judgement, Round
 
 
+class Training(BaseModel):
+    name: str = "Training"
+    size: int = Field(10, ge=1, le=200)
+    feature: str = Field("", description="Train the coding of this feature, and not the main question")
+
+
 @dataclass(frozen=True)
 class Score:
     right: int
@@ -21,9 +28,9 @@ class Score:
     items: int
 
 
-def start_training(db: Session, access: Access, name: str, size: int, feature: str = "") -> Round:
+def start_training(db: Session, access: Access, wanted: Training) -> Round:
     """Draw from what the owner has decided. Their verdicts and notes are the first answers and explanations."""
-    study = access.study
+    study, name, size, feature = access.study, wanted.name, wanted.size, wanted.feature
     answers_to(study, feature)
     own = select(Judgement.item_id).filter_by(round_id=main_round(db, study.id).id, person_id=access.person.id)
     in_kappa_study = (

@@ -1,0 +1,35 @@
+"""How often the machine is wrong where a study's plan lets it decide alone."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from alternant.stats.estimate import Estimate, proportion
+from alternant.studies.checking.plans import cutoff, plan_of
+from alternant.studies.tables import Item, Study
+
+
+@dataclass(frozen=True)
+class Audit:
+    end: str  # accepted or rejected
+    items: int
+    drawn: int
+    errors: int
+    error_rate: Estimate  # among the drawn items that people have kept or rejected
+
+
+def audits(db: Session, study: Study) -> list[Audit]:
+    """Only the drawn items count: any others that someone chose to judge are no random sample."""
+    plan, found = plan_of(study), []
+    for end, wrong in (("accepted", "reject"), ("rejected", "keep")) if plan.kind == "uncertain" else ():
+        drawn = Item.shuffle < cutoff(study, end)
+        counts = select(
+            func.count(),
+            func.count().filter(drawn),
+            func.count().filter(drawn, Item.outcome == wrong),
+            func.count().filter(drawn, Item.outcome.in_(["keep", "reject"])),
+        )
+        items, size, errors, decided = db.execute(counts.where(Item.study_id == study.id, plan.at_sure_end(end))).one()
+        found.append(Audit(end, items, size, errors, proportion(errors, decided)))
+    return found

@@ -1,0 +1,89 @@
+"""Setting up who checks what: the plan, overlap, training, feature coding and reopening."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from alternant.reports.audit import Audit, audits
+from alternant.studies.checking.plans import Plan, plan_of, set_plan
+from alternant.studies.checking.sharing import (
+    Coding,
+    Draw,
+    OwnFeature,
+    Reopening,
+    add_own_feature,
+    draw_overlap,
+    reopen,
+    start_coding,
+)
+from alternant.studies.checking.summary import PersonSummary, RoundSummary, person_summaries, round_summaries
+from alternant.studies.checking.training import Training, start_training
+from alternant.web.access import Adjudicator, Owner
+
+router = APIRouter(tags=["rounds"])
+
+
+class PlanState(BaseModel):
+    plan: Plan
+    audits: list[Audit] = Field(description="The machine's error rate at each sure end, with Wilson's 95% interval")
+
+
+@router.get("/studies/{study_id}/plan")
+def show_plan(access: Adjudicator) -> PlanState:
+    with access.database.read() as db:
+        return PlanState(plan=plan_of(access.study), audits=audits(db, access.study))
+
+
+@router.put("/studies/{study_id}/plan", status_code=202)
+def put_plan(access: Owner, plan: Plan) -> Plan:
+    """A job then reorders the queue; the study's status is `working` until it is done."""
+    with access.database.write() as db:
+        set_plan(db, access.study, plan)
+    return plan
+
+
+@router.get("/studies/{study_id}/rounds")
+def list_rounds(access: Adjudicator) -> list[RoundSummary]:
+    with access.database.read() as db:
+        return round_summaries(db, access.study.id)
+
+
+@router.get("/studies/{study_id}/progress")
+def team_progress(access: Adjudicator) -> list[PersonSummary]:
+    with access.database.read() as db:
+        return person_summaries(db, access.study.id)
+
+
+@router.post("/studies/{study_id}/rounds/overlap", status_code=201)
+def overlap(access: Owner, wanted: Draw) -> dict[str, int]:
+    """Draws items of the main round that several people are to judge."""
+    with access.database.write() as db:
+        return {"items": draw_overlap(db, access.study, wanted)}
+
+
+@router.post("/studies/{study_id}/rounds/training", status_code=201)
+def training(access: Owner, wanted: Training) -> dict[str, int]:
+    """Draws from the items that you have decided; your notes on them become the explanations."""
+    with access.database.write() as db:
+        return {"id": start_training(db, access, wanted).id}
+
+
+@router.post("/studies/{study_id}/rounds/coding", status_code=201)
+def coding(access: Owner, wanted: Coding) -> dict[str, int]:
+    """Makes a round for each feature, on one sample. Returns their ids by feature."""
+    with access.database.write() as db:
+        return {round.feature: round.id for round in start_coding(db, access.study, wanted)}
+
+
+@router.post("/studies/{study_id}/rounds/reopen", status_code=201)
+def reopening(access: Owner, wanted: Reopening) -> dict[str, int]:
+    """Asks again about the judged items of a selection. The earlier answers stay on record."""
+    with access.database.write() as db:
+        return {"id": reopen(db, access.study, wanted).id}
+
+
+@router.post("/studies/{study_id}/features", status_code=201)
+def own_feature(access: Owner, feature: OwnFeature) -> OwnFeature:
+    """Adds a categorical feature for people to code."""
+    with access.database.write() as db:
+        add_own_feature(db, access.study, feature)
+    return feature

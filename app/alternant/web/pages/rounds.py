@@ -1,0 +1,132 @@
+"""Setting up a team's rounds, and following its progress."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+
+from alternant.studies.checking.outcomes import names_of
+from alternant.studies.checking.rounds import answers_to, features_of, round_of
+from alternant.studies.checking.sharing import (
+    Coding,
+    Draw,
+    OwnFeature,
+    Reopening,
+    add_own_feature,
+    count_judged,
+    draw_overlap,
+    reopen,
+    start_coding,
+)
+from alternant.studies.checking.summary import person_summaries, round_summaries
+from alternant.studies.checking.training import Training, set_guides, start_training, training_entries
+from alternant.studies.items import decided_row
+from alternant.studies.kinds import kind_of
+from alternant.studies.metadata import grouping_columns
+from alternant.studies.people.access import Role
+from alternant.studies.selection import Selection
+from alternant.web.access import Adjudicator, Owner, PathId
+from alternant.web.forms import WholeForm
+from alternant.web.rendering import Tab, page, redirect
+
+router = APIRouter(prefix="/studies/{study_id}")
+TABS = [Tab("Rounds", "rounds", "Team", 1, Role.OWNER), Tab("Progress", "progress", "Team", 2)]
+
+
+@router.get("/rounds")
+def rounds(request: Request, access: Owner) -> Response:
+    study = access.study
+    with access.database.read() as db:
+        summaries, columns = round_summaries(db, study.id), grouping_columns(db, study)
+    features = {name: feature.label for name, feature in features_of(study).items() if feature.levels}
+    return page(request, "rounds/rounds.html", access, rounds=summaries, columns=columns, features=features)
+
+
+@router.post("/rounds/overlap")
+def overlap(request: Request, access: Owner, wanted: Annotated[Draw, Form()]) -> Response:
+    with access.database.write() as db:
+        drawn = draw_overlap(db, access.study, wanted)
+    return redirect(request, f"/studies/{access.study.id}/rounds", f"Drew {drawn:,} for the overlap.")
+
+
+@router.post("/rounds/coding")
+def coding(request: Request, access: Owner, wanted: Annotated[Coding, Form()]) -> Response:
+    with access.database.write() as db:
+        start_coding(db, access.study, wanted)
+    return redirect(
+        request, f"/studies/{access.study.id}/rounds", "People will find the coding on the study's front page."
+    )
+
+
+@router.post("/features")
+def own_feature(request: Request, access: Owner, form: WholeForm) -> Response:
+    name, definition, levels = (str(form.get(field, "")) for field in ("name", "definition", "levels"))
+    with access.database.write() as db:
+        add_own_feature(db, access.study, OwnFeature(name=name, definition=definition, levels=levels.split(",")))
+    return redirect(request, f"/studies/{access.study.id}/rounds", "Added. Now start a coding round for it.")
+
+
+@router.post("/rounds/training")
+def training(request: Request, access: Owner, wanted: Annotated[Training, Form()]) -> Response:
+    with access.database.write() as db:
+        round = start_training(db, access, wanted)
+    return redirect(request, f"/studies/{access.study.id}/rounds/{round.id}/guide")
+
+
+@router.get("/rounds/{round_id}/guide")
+def guide(request: Request, access: Owner, round_id: PathId) -> Response:
+    study = access.study
+    with access.database.read() as db:
+        round = round_of(db, study.id, round_id)
+        entries = [(entry, decided_row(item)) for entry, item in training_entries(db, study.id, round_id)]
+    answers = answers_to(study, round.feature)
+    return page(
+        request, "rounds/guide.html", access, kind=kind_of(study), round=round, entries=entries, answers=answers
+    )
+
+
+@router.post("/rounds/{round_id}/guide")
+def save_guide(request: Request, access: Owner, round_id: PathId, form: WholeForm) -> Response:
+    items = zip(*(map(str, form.getlist(field)) for field in ("item", "value", "explanation")), strict=False)
+    guides = {int(id): {"value": value, "explanation": text} for id, value, text in items if id.isdecimal()}
+    with access.database.write() as db:
+        set_guides(db, access, round_id, guides)
+    return redirect(
+        request, f"/studies/{access.study.id}/rounds", "Saved. People will find the training on the study's front page."
+    )
+
+
+@router.get("/rounds/reopen")
+def reopen_page(request: Request, access: Owner, selection: Annotated[Selection, Query()]) -> Response:
+    with access.database.read() as db:
+        judged, names = count_judged(db, access.study, selection), names_of(db, access.study.id)
+    fields = selection.model_dump(exclude_defaults=True)
+    return page(
+        request,
+        "rounds/reopen.html",
+        access,
+        kind=kind_of(access.study),
+        selection=selection,
+        fields=fields,
+        judged=judged,
+        names=names,
+    )
+
+
+@router.post("/rounds/reopen")
+def reopening(
+    request: Request,
+    access: Owner,
+    selection: Annotated[Selection, Query()],
+    name: Annotated[str, Form()] = "",
+    people: Annotated[int, Form(ge=0, le=1_000)] = 1,
+) -> Response:
+    with access.database.write() as db:
+        reopen(db, access.study, Reopening(name=name, people=people, selection=selection))
+    return redirect(request, f"/studies/{access.study.id}/rounds", "Reopened. These items now come first in the queue.")
+
+
+@router.get("/progress")
+def progress(request: Request, access: Adjudicator) -> Response:
+    with access.database.read() as db:
+        people, summaries = person_summaries(db, access.study.id), round_summaries(db, access.study.id)
+    return page(request, "rounds/progress.html", access, people=people, rounds=summaries)
