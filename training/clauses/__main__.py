@@ -35,8 +35,7 @@ def main(
     parses: Annotated[list[Path], typer.Argument(help="Folders of parses by training.dative.teacher.")],
 ) -> None:
     torch.manual_seed(0)
-    # One run of 20 sentences in 20 is left for checking the model and for the retraining benchmark.
-    gold = [example for number, example in enumerate(treebank(trees, evaluation)) if number // 20 % 20]
+    gold = treebank(trees, evaluation).training
     docs = {text: doc for folder in parses for text, doc in cached_parses(folder).items()}
     silver = [example for doc in docs.values() if (example := from_parse(doc))]
     network = Network()

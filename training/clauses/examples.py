@@ -32,8 +32,17 @@ def from_tree(tree: Tree) -> Example:
     return Example(tree.text, clauses(tree), phrases(tree), syntax)
 
 
-def treebank(folder: Path, evaluation: Path) -> list[Example]:
+class Treebank(NamedTuple):
+    training: list[Example]
+    held_out: list[Example]  # one run of 20 sentences in 20, for tuning the decoder and for the retraining benchmark
+
+
+def treebank(folder: Path, evaluation: Path) -> Treebank:
     """The EWT sentences, each once, without those that the model is scored on."""
     scored = {json.loads(line)["text"] for line in evaluation.read_text(encoding="utf-8").splitlines()}
     trees = {tree.text: tree for path in sorted(folder.glob("EWT_*.conllu")) for tree in read_trees(path)}
-    return [example for text, tree in trees.items() if text not in scored and (example := from_tree(tree)).clauses]
+    examples = [example for text, tree in trees.items() if text not in scored and (example := from_tree(tree)).clauses]
+    parts = Treebank([], [])
+    for number, example in enumerate(examples):
+        (parts.training if number // 20 % 20 else parts.held_out).append(example)
+    return parts

@@ -6,100 +6,21 @@ from dataclasses import dataclass
 from alternant.clauses.spans import EMBEDDED, FRAGMENT, MAIN, SUBORDINATE, Clause, outermost_first, words
 from training.clauses.trees import Token, Tree
 
-SUBORDINATORS = set(
-    [
-        "if",
-        "when",
-        "whenever",
-        "while",
-        "whilst",
-        "although",
-        "though",
-        "unless",
-        "once",
-        "because",
-        "whether",
-        "as",
-        "until",
-        "till",
-        "so",
-        "where",
-    ]
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+SUBORDINATORS = _set("if when whenever while whilst although though unless once because whether as until till so where")
+PREPOSITIONS = _set("about of on upon in into at by for from with without over to regarding concerning despite besides")
+SPEECH = _set(
+    "say ask tell reply add write answer shout cry whisper exclaim explain think note state "
+    "show report claim argue suggest warn insist admit declare announce observe conclude recall continue murmur "
+    "mutter demand guess suppose believe mean know see seem remark snap agree wonder promise predict"
 )
-PREPOSITIONS = set(
-    [
-        "about",
-        "of",
-        "on",
-        "upon",
-        "in",
-        "into",
-        "at",
-        "by",
-        "for",
-        "from",
-        "with",
-        "without",
-        "over",
-        "to",
-        "regarding",
-        "concerning",
-        "despite",
-        "besides",
-    ]
-)
-SPEECH = set(
-    [
-        "say",
-        "ask",
-        "tell",
-        "reply",
-        "add",
-        "write",
-        "answer",
-        "shout",
-        "cry",
-        "whisper",
-        "exclaim",
-        "explain",
-        "think",
-        "note",
-        "state",
-        "show",
-        "report",
-        "claim",
-        "argue",
-        "suggest",
-        "warn",
-        "insist",
-        "admit",
-        "declare",
-        "announce",
-        "observe",
-        "conclude",
-        "recall",
-        "continue",
-        "murmur",
-        "mutter",
-        "demand",
-        "guess",
-        "suppose",
-        "believe",
-        "mean",
-        "know",
-        "see",
-        "seem",
-        "remark",
-        "snap",
-        "agree",
-        "wonder",
-        "promise",
-        "predict",
-    ]
-)
-PARTICIPLE_PREPOSITIONS = set(["base", "compare", "accord", "include", "regard", "concern", "depend"])
-PHASE_VERBS = set(["end", "wind", "spend", "waste", "start", "keep", "go"])
-LINKING_NOUNS = set(["example", "instance", "fact", "addition", "course"])
+PARTICIPLE_PREPOSITIONS = _set("base compare accord include regard concern depend")
+PHASE_VERBS = _set("end wind spend waste start keep go")
+LINKING_NOUNS = _set("example instance fact addition course")
 JOINED = ("conj", "parataxis", "list")
 
 
@@ -285,13 +206,12 @@ def mark(head: Token, label: str, within: str | None) -> Iterator[Marked]:
 
 def inside(head: Token, tokens: set[Token], within: str | None) -> Iterator[Marked]:
     """The dependent clauses below `head`."""
-    if copula := outer_copula(head):
-        if has_finite_verb(verbs(head)):
-            yield Marked(EMBEDDED, {token for token in tokens & head.subtree() if token.index > copula.index}, within)
-            tokens_after = {token for token in tokens if token.index > copula.index}
-            yield from _children(head, tokens - tokens_after, within)
-            yield from _children(head, tokens_after, EMBEDDED)
-            return
+    if (copula := outer_copula(head)) and has_finite_verb(verbs(head)):
+        complement = {token for token in tokens if token.index > copula.index}
+        yield Marked(EMBEDDED, complement & head.subtree(), within)
+        yield from _children(head, tokens - complement, within)
+        yield from _children(head, complement, EMBEDDED)
+        return
     if is_free_relative(head):
         relative = head.having("acl:relcl", "advcl:relcl")[0]
         label = SUBORDINATE if head.role == "advmod" and head.xpos == "WRB" else EMBEDDED

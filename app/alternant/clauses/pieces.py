@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -11,6 +12,7 @@ from alternant.corpus.document import Span
 
 MAX_PIECES = 256
 PLAIN = str.maketrans("‘’`´“”„«»–—…", '\'\'\'\'"""""--.')
+PICTURE = regex.compile(r"[\p{So}\p{Sk}]")  # emoji are not in the vocabulary, and would hide a word that they touch
 
 
 class Pieces(NamedTuple):
@@ -19,7 +21,7 @@ class Pieces(NamedTuple):
 
     @classmethod
     def of(cls, text: str, tokenizer: Tokenizer) -> "Pieces":
-        encoding = tokenizer.encode(text.translate(PLAIN))
+        encoding = tokenizer.encode(PICTURE.sub(" ", text.translate(PLAIN)))
         return cls(encoding.ids, np.array([end for _, end in encoding.offsets[1:-1]], dtype=np.int64))
 
     def at(self, positions: Sequence[int]) -> NDArray[np.int64]:

@@ -5,7 +5,6 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
 
 from alternant.clauses.annotator import Annotator, one_thread, softmax
 from alternant.clauses.chart import PHRASE_SCALE, Chart, Floats, charts, span_layer
@@ -64,6 +63,8 @@ def retrain(
 
 
 def fit(sentences: Sequence[Sentence], on_read: Callable[[int], None] = lambda done: None) -> Annotator:
+    from scipy.optimize import minimize  # slow to import, and the site reads this module's limits
+
     prior, random, rows = Annotator.shipped().weights, np.random.default_rng(0), []
     for done, sentence in enumerate(sentences, 1):
         rows += [_examples(chart, _on_words(sentence), prior, random) for chart in charts(sentence.text)]

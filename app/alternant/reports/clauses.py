@@ -28,22 +28,29 @@ from alternant.reports.report import (
 from alternant.studies.checking.outcomes import names_of
 from alternant.studies.clauses.evidence import Correction, corrections, overlap
 from alternant.studies.clauses.models import Trial
-from alternant.studies.clauses.sentences import set_sentences
+from alternant.studies.clauses.sentences import sentence_of
 from alternant.studies.kinds.clauses import clause_study
-from alternant.studies.sets import SetName
+from alternant.studies.sets import SetName, set_rows
 from alternant.studies.tables import Study
 
+COUNT_COLUMNS = counting.COLUMNS | {"checked": "Sentences whose spans people have accepted; the rest are the model's."}
 LINKED = 200  # items behind a number, at most
 EXACT = "A span counts only if its label and both its edges match."
 _f1 = partial(estimate, show=partial(shown, digits=3))
 
 
 def document_counts(db: Session, study: Study, name: SetName) -> list[dict[str, Any]]:
-    """A row of `counts.COLUMNS` for each document, after one for all of them together."""
-    totals: dict[str, Counter[str]] = defaultdict(Counter)
-    for sentence in set_sentences(db, study, name):
-        totals[sentence.document].update(counting.counts(sentence))
-    return [*counting.rows({"": sum(totals.values(), Counter())}), *counting.rows(totals)]
+    """A row of `COUNT_COLUMNS` for each document, after one without a name for all of them together."""
+    totals: dict[str, Counter[str]] = defaultdict(Counter, {"": Counter()})
+    for row in set_rows(db, study, name):
+        found = counting.counts(sentence_of(row))
+        found["checked"] = row["decided_by"] != "machine" and row["outcome"] == "keep"
+        totals[""].update(found)
+        totals[row["document"]].update(found)
+    return [
+        row | {"checked": int(total["checked"])}
+        for row, total in zip(counting.rows(totals), totals.values(), strict=True)
+    ]
 
 
 def agreement_report(db: Session, study: Study) -> Report:
@@ -79,7 +86,10 @@ def agreement_report(db: Session, study: Study) -> Report:
             ]
             for label, s in pooled.items()
         ]
-        note = f"{EXACT} F1 is twice the matches over the spans of both, pooled over every two people who annotated a sentence. The 95% intervals take sentences as their units."
+        note = (
+            f"{EXACT} F1 is twice the matches over the spans of both, pooled over every two people who annotated "
+            "a sentence. The 95% intervals take sentences as their units."
+        )
         title = f"Span F1 between people, on {len(answers):,} sentences"
         parts.append(
             ReportTable("agreement", title, ("Label", "F1", "Matches", "Spans of both", "Sentences"), rows, note)
@@ -176,7 +186,10 @@ def _errors(correction: Correction) -> Iterator[tuple[str, str, str]]:
 
 def trial_table(trial: Trial) -> ReportTable:
     title = f"On {trial.held_out:,} held-out corrected sentences"
-    note = f"{EXACT} The new model learned from {trial.trained_on:,} others. People began from the old model's spans, which favours it."
+    note = (
+        f"{EXACT} The new model learned from {trial.trained_on:,} others. "
+        "People began from the old model's spans, which favours it."
+    )
     return _score_table("retraining", title, {"Old ": trial.old, "New ": trial.new}, note)
 
 

@@ -124,7 +124,7 @@ export function attach(element, { card, corrections, screen }) {
     const query = new URLSearchParams({ side, start, end: start + reading.points.length });
     await Promise.race([screen.outbox.flush(), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
     const request = { headers: FROM_SCRIPT, signal: AbortSignal.timeout(PATIENCE) };
-    const response = await fetch(`${screen.options.api}/sentences/${card.id}/neighbour?${query}`, request).catch(() => null);
+    const response = await fetch(`${screen.options.api}/clauses/neighbour/${card.id}?${query}`, request).catch(() => null);
     const found = response?.ok && (await response.json().catch(() => null));
     merging = false;
     if (!found) return show(response?.status < 500 && !response.ok ? await messageOf(response) : "Merging needs the server, which does not answer.");

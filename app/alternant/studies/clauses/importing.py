@@ -1,8 +1,9 @@
 """Earlier annotations into a study, as the answers of the person who imports them."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import IO
 
 from sqlalchemy import select
 
@@ -16,7 +17,9 @@ from alternant.studies.intake import pieces, store_pieces
 from alternant.studies.items import shown_row, store_detection
 from alternant.studies.kinds import kind_of
 from alternant.studies.people.access import Access
-from alternant.studies.tables import Item, Part, StoredDocument
+from alternant.studies.tables import Item, Job, Part, StoredDocument
+from alternant.studies.uploads import receive
+from alternant.studies.work import release
 
 ANSWERS_A_COMMIT = 50
 RESULTS = {
@@ -25,6 +28,13 @@ RESULTS = {
     "judged": "had been checked here already, and were left as they are",
     "unmatched": "are not sentences of the study's document of the same name, and were left out",
 }
+
+
+def start_import(access: Access, files: Iterable[tuple[str, IO[bytes]]]) -> Job:
+    job = receive(access.database, access.study.id, "import_clauses", files, person=access.person.id)
+    with access.database.write() as db:
+        release(db, job)
+    return job
 
 
 def import_document(

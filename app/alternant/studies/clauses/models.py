@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 from pydantic import TypeAdapter
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from alternant.clauses.annotator import Annotator
 from alternant.clauses.scores import Score
 from alternant.errors import InputError
 from alternant.studies.assets import delete_asset, load_asset, save_asset
-from alternant.studies.tables import Study
-from alternant.studies.work import detect_again
+from alternant.studies.tables import Job, Study
+from alternant.studies.work import ACTIVE, detect_again, submit
 
 PROPOSED, ADOPTED = "clause model: proposed", "clause model: adopted"
 
@@ -37,6 +38,15 @@ def adopted_annotator(db: Session, study: Study) -> Annotator:
 def trial_of(db: Session, study: Study, model: str) -> Trial | None:
     saved = load_asset(db, study.id, f"{model}: trial")
     return _TRIAL.validate_json(saved) if saved else None
+
+
+def trials(db: Session, study: Study) -> dict[str, Trial | None]:
+    return {"proposed": trial_of(db, study, PROPOSED), "adopted": trial_of(db, study, ADOPTED)}
+
+
+def start_retraining(db: Session, study: Study) -> Job:
+    running = select(Job).where(Job.study_id == study.id, Job.task == "retrain_clauses", Job.state.in_(ACTIVE))
+    return db.scalar(running.limit(1)) or submit(db, study.id, "retrain_clauses", "Retraining")
 
 
 def propose(db: Session, study: Study, annotator: Annotator, trial: Trial) -> None:

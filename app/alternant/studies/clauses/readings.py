@@ -9,7 +9,7 @@ from typing import Any
 
 from alternant.alternations.rows import Row
 from alternant.clauses.exchange import clauses_from_json
-from alternant.clauses.sentences import split
+from alternant.clauses.sentences import sentence_spans, split
 from alternant.clauses.spans import Clause, Sentence, as_json, checked
 from alternant.corpus.document import Document, Span
 from alternant.errors import InputError
@@ -85,6 +85,9 @@ def _check_merge(document: Document, own: Reading, reading: Reading) -> None:
     holds_own = reading.start <= own.start and own.extent.end <= reading.extent.end
     if start < 0 or not holds_own or document.text[start:end] != reading.text:
         raise InputError("A merged sentence must be this sentence and its neighbours, as the document has them.")
+    edges = list(sentence_spans(document))
+    if start not in {span.start for span in edges} or end not in {span.end for span in edges}:
+        raise InputError("Only whole sentences can be merged.")
     if len(reading.text) - len(own.text) > LONGEST_MERGE:
         raise InputError(f"A merge can add at most {LONGEST_MERGE:,} characters to a sentence.")
     if len({segment.speaker for segment in segments_between(document, start, end)}) > 1:

@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from sqlalchemy.orm import Session
 
+from alternant.alternations.rows import Row
 from alternant.clauses.exchange import WRITERS, tsv
 from alternant.clauses.spans import Sentence
 from alternant.studies.clauses.readings import Reading
@@ -19,8 +20,12 @@ from alternant.studies.tables import Study
 SpanFormat = Literal["jsonl", "spacy", "tsv", "zip"]
 
 
+def sentence_of(row: Row) -> Sentence:
+    return Sentence(row["sentence"], Reading.of(row).clauses, row["document"])
+
+
 def set_sentences(db: Session, study: Study, name: SetName) -> Iterator[Sentence]:
-    return (Sentence(row["sentence"], Reading.of(row).clauses, row["document"]) for row in set_rows(db, study, name))
+    return map(sentence_of, set_rows(db, study, name))
 
 
 def export_spans(database: Database, study: Study, name: SetName, format: SpanFormat) -> Iterator[bytes]:

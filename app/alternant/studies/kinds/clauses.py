@@ -9,6 +9,7 @@ import orjson
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from alternant.alternations.declaration import Filter
 from alternant.alternations.rows import Row
 from alternant.clauses.annotator import Annotator
 from alternant.clauses.counts import COLUMNS, counts

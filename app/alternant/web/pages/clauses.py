@@ -1,0 +1,146 @@
+"""The pages of a study of clauses: counts, agreement, the model's errors, retraining and import."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, Query, Request, Response, UploadFile
+
+from alternant.clauses.counts import RATIOS
+from alternant.clauses.retrain import FEWEST
+from alternant.errors import NotFoundError
+from alternant.reports.clauses import COUNT_COLUMNS, document_counts, trial_table
+from alternant.reports.formats import report_file
+from alternant.reports.report import Report, Section
+from alternant.studies.clauses import models
+from alternant.studies.clauses.importing import start_import
+from alternant.studies.kinds.clauses import clause_study
+from alternant.studies.people.access import Role
+from alternant.studies.sets import SETS, SetName, set_sizes
+from alternant.studies.study import change_settings
+from alternant.studies.work import job_reports
+from alternant.web.access import Owner, Reviewer
+from alternant.web.api.clauses import REPORTS, ReportName, of_clauses
+from alternant.web.rendering import Tab, download, page, redirect
+
+router = APIRouter(prefix="/studies/{study_id}", dependencies=[Depends(of_clauses)])
+TABS = [
+    Tab("Counts", "clause-counts", "Reports", 0, kind="clauses"),
+    Tab("Agreement", "clause-agreement", "Reports", 1, kind="clauses"),
+    Tab("Model's errors", "clause-errors", "Reports", 2, kind="clauses"),
+    Tab("Import spans", "clause-import", "Data", 5, Role.OWNER, "clauses"),
+    Tab("Model", "clause-model", "Set-up", 0, Role.OWNER, "clauses"),
+]
+DOCUMENTS_A_PAGE = 100
+
+
+@router.get("/clause-counts")
+def counts(
+    request: Request, access: Reviewer, set: SetName = "assisted", number: Annotated[int, Query(alias="page", ge=1)] = 1
+) -> Response:
+    with access.database.read() as db:
+        total, *documents = document_counts(db, access.study, set)
+    rows = documents[(number - 1) * DOCUMENTS_A_PAGE :]
+    return page(
+        request,
+        "clauses/counts.html",
+        access,
+        total=total,
+        rows=rows[:DOCUMENTS_A_PAGE],
+        number=number,
+        more=len(rows) > DOCUMENTS_A_PAGE,
+        chosen=set,
+        sets=SETS,
+        columns=COUNT_COLUMNS,
+        ratios=RATIOS,
+    )
+
+
+@router.get("/clause-import")
+def import_page(request: Request, access: Owner) -> Response:
+    with access.database.read() as db:
+        jobs = [job for job in job_reports(db, access.study.id) if job.task == "import_clauses"][:3]
+    return page(request, "clauses/import.html", access, jobs=jobs)
+
+
+@router.post("/clause-import")
+def import_spans(request: Request, access: Owner, files: list[UploadFile]) -> Response:
+    start_import(access, [(file.filename or "", file.file) for file in files])
+    return redirect(request, f"/studies/{access.study.id}/clause-import")
+
+
+@router.get("/clause-model")
+def model(request: Request, access: Owner) -> Response:
+    with access.database.read() as db:
+        jobs = [job for job in job_reports(db, access.study.id) if job.task in ("retrain_clauses", "detect_again")][:1]
+        trials, checked = models.trials(db, access.study), set_sizes(db, access.study)["checked"]
+    tables = {name: trial_table(trial) for name, trial in trials.items() if trial}
+    return page(
+        request,
+        "clauses/model.html",
+        access,
+        jobs=jobs,
+        trials=trials,
+        tables=tables,
+        checked=checked,
+        fewest=FEWEST,
+        kind=clause_study(access.study),
+    )
+
+
+@router.get("/clause-model/{which}/{file}")
+def trial_file(access: Owner, which: str, file: str) -> Response:
+    with access.database.read() as db:
+        trial = models.trials(db, access.study).get(which)
+    if trial is None:
+        raise NotFoundError("This study has no such model.")
+    return download([report_file(Report(trial, [Section("", [trial_table(trial)])]), file)], file)
+
+
+@router.post("/clause-model/retrain")
+def retrain(request: Request, access: Owner) -> Response:
+    with access.database.write() as db:
+        models.start_retraining(db, access.study)
+    return _to_model(request, access)
+
+
+@router.post("/clause-model/adopt")
+def adopt(request: Request, access: Owner, made: Annotated[float, Form()]) -> Response:
+    with access.database.write() as db:
+        models.adopt(db, access.study, made)
+    return _to_model(request, access, "Adopted. Sentences that nobody has seen get its spans; every answer is kept.")
+
+
+@router.post("/clause-model/discard")
+def discard(request: Request, access: Owner) -> Response:
+    with access.database.write() as db:
+        models.discard(db, access.study, models.PROPOSED)
+    return _to_model(request, access, "Discarded.")
+
+
+@router.post("/clause-model/reset")
+def reset(request: Request, access: Owner) -> Response:
+    with access.database.write() as db:
+        models.return_to_shipped(db, access.study)
+    return _to_model(request, access, "The study uses Alternant's own model again. Every answer is kept.")
+
+
+@router.post("/clause-model/overlap")
+def suggest_in_overlap(request: Request, access: Owner, suggest: Annotated[bool, Form()] = False) -> Response:
+    with access.database.write() as db:
+        change_settings(db, access.study.id, suggest_in_overlap=suggest)
+    return _to_model(request, access, "Saved.")
+
+
+def _to_model(request: Request, access: Owner, notice: str = "") -> Response:
+    return redirect(request, f"/studies/{access.study.id}/clause-model", notice)
+
+
+@router.get("/clause-{name}")
+def report(request: Request, access: Reviewer, name: ReportName) -> Response:
+    with access.database.read() as db:
+        return page(request, "clauses/report.html", access, name=name, report=REPORTS[name](db, access.study))
+
+
+@router.get("/clause-{name}/{file}")
+def table_file(access: Reviewer, name: ReportName, file: str) -> Response:
+    with access.database.read() as db:
+        return download([report_file(REPORTS[name](db, access.study), file)], file)

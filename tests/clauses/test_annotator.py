@@ -1,0 +1,106 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from alternant.clauses.annotator import Annotator
+from alternant.clauses.decode import best_nesting, follows_the_guide
+from alternant.clauses.hints import hints
+from alternant.clauses.scores import scores
+from alternant.clauses.spans import LABELS, Clause, Sentence, checked, words
+from alternant.errors import InputError
+from tests.clauses.marked import RIGHT, marked, texts
+
+annotate = Annotator.shipped()
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        RIGHT,
+        "[M Despite the heavy traffic, we arrived on time].",
+        "[M Many students cannot sleep because of their phones].",
+        "[M In spite of his injury, he finished the race].",
+        "[M Due to the strike, the shop stayed shut].",
+        "[M We must save money in order to the future of our children].",
+        "[M She passed by working hard].",
+        "[M Many students cannot sleep] [S because their phones keep them awake].",
+        "[M We must save money] [S in order to buy a house].",
+        "[S Although the traffic was heavy], [M we arrived on time].",
+        "[M I cooked], [M and she ate].",
+        "[M The woman [E who lives next door] keeps bees and sells honey].",
+        "“[M [E We are leaving tomorrow],” she said].",
+        "[F Notes on the second chapter]",
+        "😊 [M I like the cafe\u0301] [S because it is quiet]. 👍",
+    ],
+)
+def test_marks_as_the_guide_says(expected):
+    text = marked(expected).text
+    assert Sentence(text, annotate(text).clauses).bracketed() == expected
+
+
+@pytest.mark.parametrize("text", ["", "   ", "?!", "😊"])
+def test_a_line_without_a_word_has_no_span(text):
+    assert annotate(text).clauses == []
+
+
+def test_a_line_longer_than_the_encoder_reads_is_cut_between_sentences():
+    one = "[S When the bell rang], [M the children ran into the yard]. "
+    found = annotate(marked(one * 30).text).clauses
+    assert scores([(found, marked(one * 30).clauses)])["overall"].f1.value > 0.8
+
+
+@pytest.mark.parametrize(
+    "text", ["a" * 5000, "we left " + "!" * 600 + " she came", "字" * 400, "it \u00ad\u200d\u0301 is"]
+)
+def test_odd_lines_get_valid_spans(text):
+    clauses = annotate(text).clauses
+    assert clauses and checked(text, clauses) == clauses
+
+
+@given(texts)
+def test_spans_nest_and_start_and_end_on_words(text):
+    clauses, found = annotate(text).clauses, words(text)
+    assert checked(text, clauses) == clauses and follows_the_guide(clauses)
+    assert {c.start for c in clauses} <= {w.start for w in found} and {c.end for c in clauses} <= {w.end for w in found}
+
+
+spans = st.builds(
+    lambda start, length, label: Clause(start, start + length, label),
+    st.integers(0, 9),
+    st.integers(1, 10),
+    st.sampled_from(LABELS),
+)
+
+
+@given(st.dictionaries(spans, st.floats(0, 1), max_size=12), st.booleans())
+def test_decoding_never_crosses_whatever_the_scores(probabilities, by_the_guide):
+    chosen = best_nesting(probabilities, by_the_guide)
+    assert checked("x" * 20, chosen) == chosen
+
+
+def test_decoding_prefers_two_likely_spans_to_a_likelier_one_that_crosses_both():
+    left, right, across = Clause(0, 4, "MAIN"), Clause(5, 9, "MAIN"), Clause(2, 7, "MAIN")
+    assert best_nesting({left: 0.7, right: 0.7, across: 0.9}, by_the_guide=False) == [left, right]
+
+
+def test_hints_point_at_doubts_and_at_known_patterns():
+    sentence = marked("[M Despite that I said [E we would go]] [S if it was dry].")
+    main, embedded, subordinate = sentence.clauses
+    found = hints(sentence.text, sentence.clauses, {main: 0.99, embedded: 0.6, subordinate: 0.99})
+    assert [sentence.text[start:end] for start, end, _ in found] == ["Despite", "we would go", "if it was dry"]
+    assert annotate("We left.").hints == []
+
+
+@pytest.mark.parametrize("saved", [b"", b"not a model", b"PK\x03\x04 cut short"])
+def test_a_file_that_is_no_model_is_refused(saved):
+    with pytest.raises(InputError, match="not a clause model"):
+        Annotator.from_bytes(saved)
+
+
+def test_accuracy_on_the_model_labelled_sentences(shared):
+    gold = [json.loads(line) for line in (shared / "clauses" / "gold.jsonl").read_text("utf-8").splitlines()]
+    found = scores((annotate(line["text"]).clauses, [Clause(**span) for span in line["spans"]]) for line in gold)
+    floors = {"overall": 0.88, "MAIN": 0.891, "SUBORDINATE": 0.8, "EMBEDDED": 0.854, "FRAGMENT": 0.5}
+    assert {label: found[label].f1.value > floor for label, floor in floors.items()} == dict.fromkeys(floors, True)
