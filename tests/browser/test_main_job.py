@@ -103,7 +103,7 @@ def test_review_in_the_concordance_and_add_from_the_text(page, server):
     page.get_by_role("button", name="Judge or correct it").click()
     on_screen(page)
     page.keyboard.press("e")
-    page.locator(".sentence [data-start]", has_text="friend").click()
+    page.locator(".sentence [data-start]", has_text=re.compile("^to$")).click()
     page.get_by_role("button", name="keep as corrected").click()
     page.get_by_role("link", name="read the document").click()
     for word, nth in (("blorped", 0), ("her", 1), ("sister", 0), ("the", 2), ("news", 0)):
@@ -112,7 +112,7 @@ def test_review_in_the_concordance_and_add_from_the_text(page, server):
     page.get_by_role("button", name="double object").click()
     expect(page.get_by_role("link", name="blorped")).to_be_visible()
     kept = [(row["recipient"], row["theme"], row["AnRec"]) for row in server.rows(study, "checked")]
-    assert kept == [("her sister", "the news", "animate"), ("friend", "the car", "animate")]
+    assert kept == [("her sister", "the news", "animate"), ("to a friend", "the car", "animate")]
 
     for path in ("corpus", "detection", "settings"):
         page.goto(f"{server.url}/studies/{study}/{path}")
