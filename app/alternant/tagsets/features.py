@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from alternant.language.tables import table
 from alternant.tagsets.annotation import Annotation
 
 Codes = NDArray[np.int64]
 
 EDGE = "(none)"  # the value of any feature beyond the sentence's edge
-FEATURE = re.compile(r"(word|tag|partner|mapped|shape|ending[1-4])([+-][1-9])?")
+FEATURE = re.compile(r"(word|tag|partner|mapped|shape|classes|start4|ending[1-4])([+-][1-9])?")
 
 
 def plain(word: str) -> str:
@@ -33,6 +34,8 @@ def shape(word: str) -> str:
 OF_WORD: dict[str, Callable[[str], str]] = {
     "word": plain,
     "shape": shape,
+    "classes": lambda word: table("word_classes").get(plain(word), "unlisted"),
+    "start4": lambda word: plain(word)[:4],
     "ending1": lambda word: plain(word)[-1:],
     "ending2": lambda word: plain(word)[-2:],
     "ending3": lambda word: plain(word)[-3:],

@@ -8,14 +8,16 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from alternant.tagsets.alignment import Alignment, Kind, Link
 from alternant.tagsets.annotation import Annotation
 from alternant.tagsets.spelling import MARKER, could_be_respelled, loose, strict
 
-SMALL = 24  # tokens a side: a gap this small is searched in full, and one shared token in it is believed
-CONVINCING = 3  # tokens that an island in a larger gap must grow to, as unrelated passages share single words too
+SHORT = 120  # tokens a side: in a gap this short, one shared token is believed
+CONVINCING = 3  # tokens that an island in a longer gap must grow to, as unrelated passages share single words too
+FULL_SEARCH = 1_000  # pairs of tokens in a short gap, up to which every one is tried
 MAX_DEPTH = 12  # each level of islands reads the text once at most, so a bound keeps the time linear
 MAX_PARTS = 40  # tokens in one split or joined item
 
@@ -52,7 +54,7 @@ def align(source: Annotation, target: Annotation) -> Alignment:
     waiting = [(gap, 0) for gap in Gap(0, len(source), 0, len(target)).around([])]
     while waiting:
         gap, depth = waiting.pop()
-        if max(gap.sizes) <= SMALL:
+        if max(gap.sizes) <= SHORT and prod(gap.sizes) <= FULL_SEARCH:
             found = aligner.longest_match(gap) or aligner.by_position(gap)
         else:
             found = (aligner.grown_islands(gap) or aligner.from_the_edges(gap)) if depth < MAX_DEPTH else []
@@ -72,6 +74,7 @@ class _Aligner:
     def grown_islands(self, gap: Gap) -> list[Link]:
         source = self.source[gap.source_start : gap.source_end]
         target = self.target[gap.target_start : gap.target_end]
+        least = 1 if max(gap.sizes) <= SHORT else min(CONVINCING, *gap.sizes)
         for islands in _island_choices(source, target):
             links: list[Link] = []
             rest = gap
@@ -80,7 +83,7 @@ class _Aligner:
                 if i < rest.source_start or j < rest.target_start:
                     continue  # an earlier island has grown over it
                 grown = self.grow(rest, i - 1, j - 1, -1)[::-1] + self.grow(rest, i, j, 1)
-                if grown[-1].source_end - grown[0].source_start >= min(CONVINCING, *gap.sizes):
+                if grown[-1].source_end - grown[0].source_start >= least:
                     links += grown
                     rest = rest.after(grown[-1])
             if links:
@@ -172,11 +175,15 @@ def _alike(one: str, other: str) -> bool:
 
 
 def _island_choices(source: list[str], target: list[str]) -> Iterator[list[tuple[int, int]]]:
-    """Islands of ever weaker kinds: single tokens; runs, for a small vocabulary; repeats, for a text that recurs."""
-    yield _equally_rare(source, target, most=1)
-    for length in (4, 16):
+    """What is unique on both sides; and failing that, for a text that recurs, what is equally rare."""
+    islands = dict(_equally_rare(source, target, most=1))
+    for length in (4, 12):
+        if len(islands) > 20 + len(source) / 100:
+            break
+        # A few unique tokens may be alike by chance. Unique runs of tokens outvote them.
         runs = (list(map(hash, zip(*(side[k:] for k in range(length)), strict=False))) for side in (source, target))
-        yield _equally_rare(*runs, most=1)
+        islands.update(_equally_rare(next(runs), next(runs), most=1))
+    yield sorted(islands.items())
     yield _equally_rare(source, target, most=len(source))
 
 

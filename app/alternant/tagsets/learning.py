@@ -65,7 +65,7 @@ def learn(
     votes: list[Rule] = []
     done = 0
     for partner in sorted(set(partners.values())):
-        group = tokens[features.at("partner", tokens) == features.numbers("partner")[partner]]
+        group = np.intersect1d(tokens, features.matching([("partner", partner)]), assume_unique=True)
         votes += learn_votes(features, group, truth, partner)
         done += len(group)
         if on_progress:

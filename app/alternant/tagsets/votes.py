@@ -9,22 +9,19 @@ import numpy as np
 from alternant.tagsets.features import Codes, Column, Features, combined
 from alternant.tagsets.rules import Rule
 
-# What a vote may ask. Each stands for that many copies of itself in training, which lets the telling ones weigh more.
-TEMPLATES = {
-    "tag": 3.0,
-    "word": 2.5,
-    "tag word": 2.0,
-    "tag shape": 2.0,
-    "word word-1": 1.7,
-    "word word+1": 1.7,
-    "word tag+1": 1.5,
-    "word tag-1": 1.3,
-} | dict.fromkeys(
-    "shape, ending1, ending2, ending3, tag-2, tag-1, tag+1, tag+2, tag+3, word-2, word-1, word+1, word+2, shape-1, "
-    "shape+1, tag tag-1, tag tag+1, tag-2 tag-1, tag-1 tag+1, tag+1 tag+2, shape tag-1, shape tag+1, word tag+2, "
-    "word tag-1 tag+1, word tag+1 tag+2".split(", "),
-    1.0,
-)
+# What a vote may ask, by how much its weight may exceed others' for the same penalty in training.
+_TEMPLATES = {
+    3.0: "tag",
+    2.5: "word",
+    2.0: "tag word, tag shape, tag classes",
+    1.6: "word word-1, word word+1, word tag+1, word start4-1, start4, classes tag+1, classes tag-1, tag partner+1, "
+    "tag partner-1, word partner+1",
+    1.3: "word tag-1, word start4-2, partner-1 partner+1, word partner+1 partner+2, tag tag-1 tag+1, tag word-1, "
+    "tag word+1, tag classes partner+1",
+    1.0: "shape, ending2, ending3, tag-2, tag-1, tag+1, tag+2, word-2, word-1, word+1, word+2, shape-1, shape+1, "
+    "tag-2 tag-1, tag+1 tag+2, shape tag-1, shape tag+1, word tag+2, word tag-1 tag+1, word tag+1 tag+2",
+}
+TEMPLATES = {template: scale for scale, templates in _TEMPLATES.items() for template in templates.split(", ")}
 FEWEST_EXAMPLES = 4  # of a tag, for it to be a partner's rival
 FEWEST_IN_FAVOUR = 6  # tokens, for a condition that never speaks against the partner to be worth trying
 LIGHTEST = 0.02  # weights below this only lengthen the file
