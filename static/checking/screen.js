@@ -75,10 +75,11 @@ function showSaved() {
   $("refused").firstElementChild.textContent = refused.map((one) => `“${one.verdict}” for item ${one.id} was not stored. ${one.refused}`).join(" ");
   const guide = awaitingFeedback && outbox.receipts.get(card.id);
   if (!guide) return;
-  const right = guide.value === card.answer.verdict;
+  const differs = guide.value === "keep" && guide.solution && editor?.review(guide.solution); // a message, if so
+  const right = guide.value === card.answer.verdict && !differs;
   $("feedback").hidden = false;
   $("feedback").className = right ? "callout" : "callout warn";
-  $("feedback").querySelector("strong").textContent = right ? `Right: ${guide.value}.` : `The answer is ${guide.value}; you said ${card.answer.verdict}.`;
+  $("feedback").querySelector("strong").textContent = right ? `Right: ${guide.value}.` : differs || `The answer is ${guide.value}; you said ${card.answer.verdict}.`;
   $("feedback").querySelector("span").textContent = guide.explanation;
 }
 

@@ -2,6 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
+from alternant.clauses.exchange import jsonl
 from alternant.clauses.spans import Clause, Sentence, as_json
 from tests.clauses.marked import RIGHT, WRONG, marked
 from tests.fixtures import assert_accessible
@@ -128,3 +129,41 @@ def test_sixty_words_four_levels_deep_fit_on_the_screen(page, server):
         < page.locator("footer").bounding_box()["y"]
     )
     assert_accessible(page)
+
+
+def test_a_trainee_starts_blank_and_is_shown_the_owners_spans(page, server):
+    study = server.study({"essay.txt": "We left because it rained."}, "clauses")
+    server.owner.put(f"/api/candidates/{server.rows(study)[0]['id']}/judgement", json={"verdict": "keep"})
+    server.owner.post(f"/studies/{study}/rounds/training", data={"name": "Practice", "size": 1})
+    page.goto(f"{server.url}/studies/{study}")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator(".status")).to_contain_text("Nothing is marked")
+    press(page, "y")
+    expect(page.locator(".refusal")).to_contain_text("Mark at least one span")
+    press(page, "1 y")
+    expect(page.locator("#feedback")).to_contain_text("spans differ")
+    expect(page.locator(".solution .bar.start")).to_have_count(2)
+    assert_accessible(page)
+    press(page, "Enter")
+    expect(page.locator("#score")).to_contain_text("0 of")
+
+
+def test_from_imported_spans_to_an_adopted_model(page, server):
+    study = server.study({"essay.txt": "We left because it rained."}, "clauses")
+    taught = [marked(f"[M We hoped [E to win {number} games]].") for number in range(60)]
+    page.goto(f"{server.url}/studies/{study}/clause-import")
+    page.locator("[type=file]").set_input_files(
+        {"name": "old.jsonl", "mimeType": "text/plain", "buffer": b"".join(jsonl(taught))}
+    )
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("60 of 60 sentences imported")).to_be_visible()
+    page.get_by_role("link", name="Model", exact=True).click()
+    page.get_by_role("button", name="Retrain").click()
+    expect(page.get_by_text("A retrained model is ready")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("button", name="Adopt the new model").click()
+    expect(page.get_by_text("This study's own model")).to_be_visible()
+    for tab in ("Counts", "Model's errors"):
+        page.get_by_role("link", name=tab).click()
+        expect(page.get_by_role("heading", level=1)).to_contain_text(tab[1:])
+        assert_accessible(page)

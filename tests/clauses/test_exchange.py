@@ -41,7 +41,8 @@ def test_webanno_counts_utf16_units_from_the_start_of_the_text():
 
 def test_another_teams_layer_is_found_by_its_labels():
     tsv = (
-        "#FORMAT=WebAnno TSV 3.2\r\n#T_SP=webanno.custom.Stance|kind\r\n#T_SP=webanno.custom.Boundary|note|type\r\n\r\n\r\n"
+        "#FORMAT=WebAnno TSV 3.2\r\n#T_SP=webanno.custom.Stance|kind\r\n"
+        "#T_SP=webanno.custom.Boundary|note|type\r\n\r\n\r\n"
         "#Text=Go home\r\n1-1\t0-2\tGo\tdeny\t*[1]\tMain[1]\t\r\n1-2\t3-7\thome\t_\t*[1]\tMain[1]\t\r\n"
     )
     assert read_annotated("a", BytesIO(tsv.encode("utf-8-sig"))) == [marked("[M Go home]", "a")]

@@ -1,10 +1,10 @@
 """Sentences made from others, for what edited web text has little of: run-ons, dialogue, asides, and false friends."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from alternant.clauses.spans import EMBEDDED, MAIN, Clause, words
+from alternant.clauses.spans import EMBEDDED, MAIN, SUBORDINATE, Clause, words
 from training.clauses.examples import Example
 
 WHOLE = "main with adverbials"
@@ -30,6 +30,10 @@ PREPOSITIONS = [
 SPEAKERS = ("he", "she", "I", "the girl", "her mother", "the old man", "Anna", "Mr. Hale", "a spokesman", "Tom")
 SAID = ("said", "says", "asked", "whispered", "replied", "added", "told me", "shouted", "thought", "said quietly")
 FILLERS = ("Um, ", "Uh, ", "Yeah, ", "Okay, ", "Oh, ", "Well, um, ", "So, like, ", "And uh, ", "No, no, ", "Okay so ")
+ASKING = ("I wonder", "I do not understand", "She asked", "Please explain", "So we are asking", "And I was wondering")
+CLAIMING = ("you said", "they told us", "the advert claimed", "he wrote", "it says", "she promised", "the letter said")
+KNOWING = ("they knew", "you knew", "he knows", "it was clear", "you realise", "we all know", "she was aware")
+PRONOUNS = ("I", "We", "You", "He", "She", "It", "They", "There")
 
 
 def moved(example: Example, by: int) -> Example:
@@ -61,6 +65,8 @@ class Augmenter:
         self.plain = [example for example in examples if _is_plain(example)]
         self.main_first = [e for e in self.plain if any(c.label == MAIN and c.start == 0 for c in e.clauses)]
         self.single = [e for e in self.main_first if sum(clause.label == MAIN for clause in e.clauses) == 1]
+        statements = [unstopped(e).text for e in self.single if len(e.clauses) == 1 and e.text.endswith(".")]
+        self.statements = [text for text in statements if text.split()[0] in PRONOUNS and len(text) < 45]
         noun_phrases = [e.text[p.start : p.end] for e in examples for p in e.phrases if p.label == "noun phrase"]
         self.noun_phrases = [
             phrase
@@ -106,9 +112,28 @@ class Augmenter:
         phrases = [p._replace(end=len(text)) if p.label == WHOLE else p for p in example.phrases]
         return replace(example, text=text + ".", clauses=[Clause(0, len(text), MAIN)], phrases=phrases)
 
+    def questioned_claim(self) -> Example:
+        """In "I wonder why they said A if B", B is the ground of the question, and no part of what was said."""
+        pick = self.random.choice
+        asking = f"{pick(ASKING)} "
+        claiming = f"{asking}why {pick(CLAIMING)} "
+        claim = f"{claiming}{pick(['', '', 'that '])}{pick(self.statements)}"
+        knowing = f"{claim} {pick(['if', 'if', 'when', 'although', 'even though'])} {pick(KNOWING)} "
+        text = f"{knowing}{pick(['', '', 'that '])}{pick(self.statements)}"
+        starts = {0: MAIN, len(asking): EMBEDDED, len(claim) + 1: SUBORDINATE, len(knowing): EMBEDDED}
+        clauses = [Clause(start, len(text), label) for start, label in starts.items()]
+        clauses.append(Clause(len(claiming), len(claim), EMBEDDED))
+        return Example(text + ".", clauses, [Clause(0, len(text), WHOLE)], [])
+
     def make(self, number: int) -> list[Example]:
-        makers: list[Callable[[], Example]] = [self.run_on, self.quoted, self.with_filler, self.with_preposition]
-        return [maker() for maker in self.random.choices(makers, weights=(3, 2, 1, 3), k=number)]
+        shares = {
+            self.run_on: 3,
+            self.quoted: 2,
+            self.with_filler: 1,
+            self.with_preposition: 3,
+            self.questioned_claim: 0.6,
+        }
+        return [maker() for maker in self.random.choices(list(shares), list(shares.values()), k=number)]
 
 
 def _is_plain(example: Example) -> bool:

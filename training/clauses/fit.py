@@ -46,14 +46,12 @@ def encode(example: Example, tokenizer: Tokenizer) -> Encoded:
     for start, end, kind in example.phrases:
         phrases[opens[start], closes[end], KINDS.index(kind)] = True
     rows, columns = np.triu_indices(len(found))
-    starts, heads, relations, tags = zip(*example.syntax, strict=True)
     syntax = [
-        pieces.at(starts),
-        pieces.at(heads),
-        [RELATIONS[example.silver][name] for name in relations],
-        [TAGS[tag] for tag in tags],
+        [*pieces.at([start, head]), RELATIONS[example.silver][relation], TAGS[tag]]
+        for start, head, relation, tag in example.syntax
     ]
-    arrays = pieces.ids, firsts[rows], lasts[columns], labels[rows, columns], phrases[rows, columns], np.array(syntax).T
+    spans = firsts[rows], lasts[columns], labels[rows, columns], phrases[rows, columns]
+    arrays = pieces.ids, *spans, np.array(syntax, dtype=np.int64).reshape(-1, 4)
     return Encoded(*map(torch.as_tensor, arrays), example.silver)
 
 

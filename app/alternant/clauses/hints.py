@@ -7,6 +7,7 @@ from typing import NamedTuple
 from alternant.clauses.spans import EMBEDDED, SUBORDINATE, Clause, nested
 
 SURE, CONCEIVABLE = 0.8, 0.25
+MOST_DOUBTS = 3  # in a sentence; more would hide the worst
 FALSE_SUBORDINATOR = re.compile(
     r"\b(?:despite|in spite of|because of|due to|owing to|instead of|as a result of|regardless of"
     r"|in order (?:to|for)(?= (?:an?|the|my|your|his|her|its|our|their)\b))\b",
@@ -22,19 +23,23 @@ class Hint(NamedTuple):
 
 def hints(text: str, clauses: Sequence[Clause], probabilities: Mapping[Clause, float]) -> list[Hint]:
     """At most one for each stretch of text."""
-    found = [*_doubts(clauses, probabilities), *_attachments(clauses), *_prepositions(text)]
-    return sorted({hint[:2]: hint for hint in found}.values())
+    doubts = [hint for _, hint in sorted(_doubts(clauses, probabilities))[:MOST_DOUBTS]]
+    return sorted({hint[:2]: hint for hint in (*doubts, *_attachments(clauses), *_prepositions(text))}.values())
 
 
-def _doubts(clauses: Sequence[Clause], probabilities: Mapping[Clause, float]) -> Iterator[Hint]:
+def _doubts(clauses: Sequence[Clause], probabilities: Mapping[Clause, float]) -> Iterator[tuple[float, Hint]]:
+    """Each with the probability that the model is right there."""
     unsure = [clause for clause in clauses if probabilities.get(clause, 0) < SURE]
     for clause in unsure:
-        yield Hint(clause.start, clause.end, f"The model is unsure of this {clause.label}.")
+        yield (
+            probabilities.get(clause, 0),
+            Hint(clause.start, clause.end, f"The model is unsure of this {clause.label}."),
+        )
     chosen, edges = set(clauses), {(edge, clause.label) for clause in unsure for edge in clause[:2]}
     for clause, probability in probabilities.items():
         rival = any((edge, clause.label) in edges for edge in clause[:2])  # already pointed at
         if probability > CONCEIVABLE and clause not in chosen and not rival:
-            yield Hint(clause.start, clause.end, f"This could be {clause.label}.")
+            yield 1 - probability, Hint(clause.start, clause.end, f"This could be {clause.label}.")
 
 
 def _attachments(clauses: Sequence[Clause]) -> Iterator[Hint]:

@@ -167,7 +167,8 @@ export function attach(element, { card, corrections, screen }) {
 
   function press(key, event) {
     if (merging) return true;
-    if (key === "Enter" && document.getElementById("feedback").hidden) return press("y", event) || (screen.answer("keep"), true);
+    if (!document.getElementById("feedback").hidden) return false;
+    if (key === "Enter") return press("y", event) || (screen.answer("keep"), true);
     if (key === "y" && !draft.reading.spans.length) return show("Mark at least one span, or press n to leave this sentence out."), true;
     if (key === "z" && draft.done.length) key = "Undo";
     const shift = key.startsWith("Shift+") || event.shiftKey;
@@ -179,6 +180,16 @@ export function attach(element, { card, corrections, screen }) {
     return !!edit;
   }
 
+  // In training, the owner's spans appear below those that differ from them.
+  function review(solution) {
+    const right = new Reading(solution, pattern), below = element.querySelector(".solution");
+    const spelt = ({ sentence, cuts, spans }) => JSON.stringify([sentence, cuts, spans.map(({ start, end, label }) => [start, end, label])]);
+    below.hidden = spelt(right) === spelt(new Reading(card.answer.corrections, pattern));
+    if (below.hidden) return "";
+    draw(below.lastElementChild, right, { hints: [] });
+    return "The owner's spans differ from yours.";
+  }
+
   listen(sentence, {
     pick: (index) => attempt(() => pick(draft.reading.spans[index])),
     select: (from, to) => attempt(() => select(from ?? anchor ?? to, to)),
@@ -187,5 +198,5 @@ export function attach(element, { card, corrections, screen }) {
   });
   onScreen = { sentence, press };
   show();
-  return { press, corrections: () => ({ ...draft.reading.toJSON(), unaided: !!card.reading.unaided }) };
+  return { press, review, corrections: () => ({ ...draft.reading.toJSON(), unaided: !!card.reading.unaided }) };
 }

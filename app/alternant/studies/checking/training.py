@@ -11,8 +11,9 @@ from alternant.errors import InputError, NotFoundError
 from alternant.studies.checking.draws import draw
 from alternant.studies.checking.rounds import EVERYONE, RoundKind, answers_to, main_round, open_round, round_of
 from alternant.studies.items import decided_row
+from alternant.studies.kinds import kind_of
 from alternant.studies.people.access import Access
-from alternant.studies.tables import Entry, Item, Json, Judgement, Round
+from alternant.studies.tables import Entry, Item, Json, Judgement, Round, Study
 
 
 class Training(BaseModel):
@@ -44,7 +45,7 @@ def start_training(db: Session, access: Access, wanted: Training) -> Round:
     guides = {
         item.id: {"value": decided_row(item).get(feature, "unsure"), "explanation": ""}
         if feature
-        else {"value": item.outcome, "explanation": (item.decision or {})["note"]}
+        else {"value": item.outcome, "explanation": (item.decision or {})["note"]} | _solution(study, item)
         for item in db.scalars(decided)
     }
     if len(guides) < size:
@@ -59,6 +60,11 @@ def start_training(db: Session, access: Access, wanted: Training) -> Round:
     return open_round(db, study, RoundKind.TRAINING, name, feature, drawn, EVERYONE, guides)
 
 
+def _solution(study: Study, item: Item) -> Json:
+    solution = kind_of(study).solution(decided_row(item))
+    return {"solution": solution} if solution else {}
+
+
 def training_entries(db: Session, study_id: int, round_id: int) -> Sequence[tuple[Entry, Item]]:
     if round_of(db, study_id, round_id).kind != RoundKind.TRAINING:
         raise NotFoundError("This study has no such training round.")
@@ -71,12 +77,17 @@ def set_guides(db: Session, access: Access, round_id: int, guides: Mapping[int, 
         if guide := guides.get(item.id):
             if guide["value"] not in allowed:
                 raise InputError(f"“{guide['value']}” is not an answer here. Choose from: {', '.join(allowed)}.")
-            entry.guide = guide
+            entry.guide = (entry.guide or {}) | guide
 
 
 def score(db: Session, study_id: int, round_id: int, person_id: int) -> Score:
     """First answers count: the feedback gives the later ones away."""
-    right = {item.id: (entry.guide or {})["value"] for entry, item in training_entries(db, study_id, round_id)}
-    given = select(Judgement.item_id, Judgement.verdict).filter_by(round_id=round_id, person_id=person_id)
-    first = dict(db.execute(given.order_by(Judgement.sequence.desc())).all())
-    return Score(sum(right[item] == verdict for item, verdict in first.items()), len(first), len(right))
+    guides = {item.id: entry.guide or {} for entry, item in training_entries(db, study_id, round_id)}
+    given = select(Judgement).filter_by(round_id=round_id, person_id=person_id).order_by(Judgement.sequence.desc())
+    first = {answer.item_id: answer for answer in db.scalars(given)}
+    return Score(sum(_is_right(answer, guides[item]) for item, answer in first.items()), len(first), len(guides))
+
+
+def _is_right(answer: Judgement, guide: Json) -> bool:
+    solved = guide.get("solution", {}).items() <= (answer.changes or {}).items()
+    return answer.verdict == guide["value"] and (solved or answer.verdict != "keep")

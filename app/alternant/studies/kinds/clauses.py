@@ -75,6 +75,9 @@ class ClauseStudy(Kind):
         kept += ["sentence", "sentence_start"] if columns["sentence"] != row["sentence"] else []
         return {name: columns[name] for name in kept}, columns | {"unaided": corrections.get("unaided") is True}
 
+    def solution(self, row: Row) -> Row:
+        return self.reading(row)
+
     def settled(self, db: Session, item: Item, earlier: Json | None) -> None:
         if is_merge(earlier) or is_merge(item.decision):
             requeue_neighbours(db, self.study, item)

@@ -94,6 +94,10 @@ class Kind(ABC):
         """The columns of words that the concordance can sort by."""
         return ("sentence",)
 
+    def solution(self, row: Row) -> Row:
+        """The columns that a trainee who keeps the item has to get right as well."""
+        return {}
+
     def settled(self, db: Session, item: Item, earlier: Json | None) -> None:  # noqa: B027 (most kinds need nothing)
         """The item's decision, which was `earlier`, has been worked out anew."""
 

@@ -29,11 +29,16 @@ export function draw(container, reading, { picked, selection, hints }) {
   labelBars(container);
 }
 
+// Underlining all of a long stretch would point at nothing.
+function opening(reading, { start, end }) {
+  return { start, end: Math.min(end, reading.words.filter((word) => word.start >= start)[2]?.end ?? end) };
+}
+
 function column(reading, piece, picked, selection, hints) {
   const text = make("span", "letters", reading.text(piece).replace(/\s+/g, " "));
   const doubted = (span) => hints.some((hint) => holds(hint, span) && holds(span, hint));
   text.classList.toggle("selected", !!selection && overlaps(selection, piece));
-  text.classList.toggle("hinted", hints.some((hint) => !hint.span && overlaps(hint, piece)));
+  text.classList.toggle("hinted", hints.some((hint) => !hint.span && overlaps(opening(reading, hint), piece)));
   const element = make("span", "piece", text);
   element.dataset.word = Math.max(reading.words.findLastIndex((word) => word.start <= piece.start), 0);
   if (picked && holds(picked, piece)) text.classList.add("picked", picked.label);
