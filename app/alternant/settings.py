@@ -14,6 +14,7 @@ class Settings(BaseSettings):
     data: Path = Field(default_factory=lambda: user_data_path("alternant", appauthor=False))
     database_url: str = ""  # Postgres; without it, SQLite in the data folder
     public_url: str = ""  # where people reach the site, if through a proxy
+    corpora: Path | None = None  # a folder on the server whose contents every study's owner may import
     upload_limit_mb: int = 8_000
 
     @property

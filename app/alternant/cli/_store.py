@@ -5,26 +5,47 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from alternant.errors import SetupError
+from alternant.errors import NotFoundError, SetupError
 
 if TYPE_CHECKING:
+    from alternant.settings import Settings
     from alternant.studies.database import Database
+    from alternant.studies.tables import Study
 
 Data = Annotated[
     Path | None,
     typer.Option(file_okay=False, help="The folder of the SQLite store. By default, one in your user's data folder."),
 ]
+StudyName = Annotated[str, typer.Argument(metavar="STUDY", help="Its id, as in its address, or its name.")]
 
 
-def opened(data: Path | None) -> "Database":
+def configured(data: Path | None) -> "Settings":
     from pydantic import ValidationError
 
     from alternant.settings import Settings
-    from alternant.studies.migration import open_database
 
     try:
-        settings = Settings(data=data) if data else Settings()
+        return Settings(data=data) if data else Settings()
     except ValidationError as error:
         fault = error.errors()[0]
         raise SetupError(f"ALTERNANT_{str(fault['loc'][0]).upper()}: {fault['msg']}.") from error
-    return open_database(settings)
+
+
+def opened(data: Path | None) -> "Database":
+    from alternant.studies.migration import open_database
+
+    return open_database(configured(data))
+
+
+def study_named(database: "Database", name: str) -> "Study":
+    from sqlalchemy import select
+
+    from alternant.studies.tables import Study
+
+    with database.read() as db:
+        studies = db.scalars(select(Study).order_by(Study.id)).all()
+    fitting = [study for study in studies if str(study.id) == name] or [s for s in studies if s.name == name]
+    if len(fitting) != 1:
+        choices = "; ".join(f"{study.id} ({study.name})" for study in fitting or studies) or "there are none yet"
+        raise NotFoundError(f"“{name}” does not name one study of {database.file or database.url}. By id: {choices}.")
+    return fitting[0]

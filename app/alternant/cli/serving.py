@@ -1,10 +1,14 @@
 """Running the site and its workers."""
 
+import signal
+import sys
+import time
 from typing import Annotated
 
 import typer
 
 from alternant.cli._store import Data, opened
+from alternant.threads import use_one_thread
 
 commands = typer.Typer()
 
@@ -16,36 +20,39 @@ def serve(
     host: Annotated[
         str, typer.Option(help="The address to listen on. Change it only behind an HTTPS proxy.")
     ] = "127.0.0.1",
-    workers: Annotated[int | None, typer.Option(min=0, help="By default one per core, and at most four.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=0, max=256, help="By default one per core, and at most four.")
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open the site in your browser.")] = True,
 ) -> None:
     """Start the site and its workers, and print the owner's sign-in link."""
-    import os
-
+    use_one_thread()
     from alternant.jobs import supervisor
-
-    supervisor.use_one_core()
     from alternant.language.parser import ensure_model
     from alternant.web.server import listen, run
 
     listener = listen(host, port)
     database = opened(data)
     ensure_model()
-    with supervisor.workers(database.settings, min(os.cpu_count() or 1, 4) if workers is None else workers):
+    _exit_on_sigterm()
+    with supervisor.workers(database.settings, supervisor.default_count() if workers is None else workers):
         run(database, listener, open_browser=browser)
 
 
 @commands.command()
 def worker(data: Data = None) -> None:
     """Run a further worker for the same database."""
-    from alternant.jobs.supervisor import use_one_core
-
-    use_one_core()
-    from alternant.jobs.worker import work
+    use_one_thread()
+    from alternant.jobs import supervisor
     from alternant.language.parser import ensure_model
 
+    database = opened(data)
     ensure_model()
-    work(opened(data))
+    _exit_on_sigterm()
+    with supervisor.workers(database.settings, 1):
+        print(f"Working for {database.file or database.url}. Stop it with Ctrl-C.", file=sys.stderr)
+        while True:
+            time.sleep(3600)
 
 
 @commands.command()
@@ -56,3 +63,19 @@ def token(data: Data = None) -> None:
     with opened(data).write() as db:
         secret = issue(db, site_owner(db), "token", "Made on the command line")
     print(secret)
+
+
+@commands.command()
+def link(data: Data = None) -> None:
+    """Print a new sign-in link for the owner."""
+    from alternant.studies.people.credentials import owner_link
+
+    database = opened(data)
+    with database.write() as db:
+        path = owner_link(db)
+    print((database.settings.public_url.rstrip("/") or "http://127.0.0.1:8000") + path)
+
+
+def _exit_on_sigterm() -> None:
+    """Then workers sign off, and others take their jobs at once. As a container's first process, we would ignore it."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

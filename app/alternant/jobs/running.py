@@ -3,14 +3,14 @@
 import logging
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from sqlalchemy import delete, select, update
-from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from alternant.errors import AlternantError
-from alternant.studies.database import Database
+from alternant.studies.database import Database, will_pass
 from alternant.studies.tables import Job, Json, Study, Upload
 from alternant.studies.work import ACTIVE, State
 
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 class CancelledError(Exception):
-    """The job was cancelled, or its study deleted."""
+    """The job was cancelled, its study deleted, or another worker has taken it over."""
 
 
 class Work:
@@ -42,8 +42,9 @@ class Work:
     def progress(self, done: int, total: int) -> None:
         """Call it often: it writes at most twice a second, and is where a cancelled job stops."""
         if time.monotonic() - self._reported > 0.5:
+            further = {"done": done, "deaths": 0} if done > self.job.done else {}  # than before an interruption
             with self.database.write() as db:
-                self._update(db, done=done, total=total, messages=self.messages)
+                self._update(db, total=total, messages=self.messages, **further)
             self._reported = time.monotonic()
 
     def spawn(self, db: Session, task: str, words: int, priority: int, **arguments: object) -> None:
@@ -52,35 +53,42 @@ class Work:
         family = {"study_id": self.study.id, "parent_id": self.job.id}
         db.add(Job(task=task, state=State.WAITING, total=words, priority=priority, arguments=arguments, **family))
 
+    def finish(self, state: State, errors: Sequence[str] = (), result: Json | None = None) -> None:
+        with suppress(CancelledError), self.database.write() as db:
+            self._update(db, state=state, messages=[*errors, *self.messages], result=result)
+            db.execute(delete(Upload).where(Upload.job_id == self.job.id))
+
     def _update(self, db: Session, **values: object) -> None:
-        if not db.scalar(
-            update(Job).where(Job.id == self.job.id, Job.state.in_(ACTIVE)).values(values).returning(Job.id)
-        ):
+        ours = update(Job).where(Job.id == self.job.id, Job.state.in_(ACTIVE), Job.starts == self.job.starts)
+        if not db.scalar(ours.values(values).returning(Job.id)):
             raise CancelledError
 
 
-def run_job(database: Database, job_id: int) -> None:
-    """Raises only if the database fails, in which case the job is still to be done."""
-    with database.read() as db:
-        found = db.execute(select(Study, Job).join(Job).where(Job.id == job_id, Job.state.in_(ACTIVE))).first()
-    if found is None:
-        return
-    work = Work(database, *found)
+def run_job(database: Database, job_id: int, worker: str = "") -> None:
+    """Raises only an error that `will_pass`, in which case the job is still to be done."""
+    with database.write() as db:
+        start = update(Job).where(Job.id == job_id, Job.state.in_(ACTIVE))
+        job = db.scalar(start.values(worker=worker, starts=Job.starts + 1, messages=[]).returning(Job))
+        if job is None:
+            return
+        work = Work(database, db.get_one(Study, job.study_id), job)
     try:
-        _finish(work, State.DONE, result=import_module(f"alternant.jobs.tasks.{work.job.task}").run(work))
+        work.finish(State.DONE, result=import_module(f"alternant.jobs.tasks.{job.task}").run(work))
     except CancelledError:
         pass
-    except (AlternantError, OSError) as error:
-        _finish(work, State.FAILED, [str(error)])
-    except OperationalError:
-        raise
     except Exception as error:
-        log.exception("Job %s failed", job_id)
-        _finish(
-            work,
-            State.FAILED,
-            [f"Alternant itself failed here ({type(error).__name__}). The server's log has the details."],
-        )
+        if will_pass(error):
+            raise
+        work.finish(State.FAILED, [_explained(error, job_id)])
+
+
+def _explained(error: Exception, job_id: int) -> str:
+    if isinstance(error, AlternantError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "The worker ran out of memory here."
+    log.exception("Job %s failed", job_id)
+    return f"Alternant itself failed here ({type(error).__name__}). The server's log has the details."
 
 
 def run_waiting_jobs(database: Database) -> None:
@@ -91,10 +99,3 @@ def run_waiting_jobs(database: Database) -> None:
         if job_id is None:
             return
         run_job(database, job_id)
-
-
-def _finish(work: Work, state: State, errors: Sequence[str] = (), result: Json | None = None) -> None:
-    with work.database.write() as db:
-        active = update(Job).where(Job.id == work.job.id, Job.state.in_(ACTIVE))
-        db.execute(active.values(state=state, messages=[*errors, *work.messages], result=result))
-        db.execute(delete(Upload).where(Upload.job_id == work.job.id))

@@ -1,5 +1,6 @@
-"""The store, on SQLite or Postgres, and the three ways to open a transaction on it."""
+"""The store, on SQLite or Postgres, and the ways to open a transaction on it."""
 
+import errno
 import threading
 import time
 from collections.abc import Iterator
@@ -11,7 +12,8 @@ import orjson
 from filelock import FileLock
 from sqlalchemy import Connection, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.orm import Session
 
 from alternant.errors import SetupError
@@ -19,17 +21,21 @@ from alternant.settings import Settings
 
 BULK_ROWS = 500
 BULK_PAUSE = 0.1  # seconds left to judgements between two bulk commits on SQLite
+AT_WORK = 5  # seconds after someone's last write during which the pause is kept
+SQLITE_FILE = "alternant.sqlite"
+# Without these, a server that is switched off is waited for during hours.
+_POSTGRES_OPTIONS = {"connect_timeout": 10, "keepalives_idle": 20, "keepalives_interval": 5, "keepalives_count": 4}
 
 
 class Database:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, *, in_worker: bool = False) -> None:
+        self.settings, self._in_worker = settings, in_worker
         self.file: Path | None = None
         if settings.database_url:
             self.url = _postgres_url(settings.database_url)
         else:
             settings.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.file = settings.data.resolve() / "alternant.sqlite"
+            self.file = settings.data.resolve() / SQLITE_FILE
             self.url = make_url("sqlite://").set(database=str(self.file))
         self.engine = create_engine(
             self.url,
@@ -38,6 +44,8 @@ class Database:
             pool_size=10,
             max_overflow=-1 if self.file else 10,
             pool_pre_ping=not self.file,
+            connect_args={} if self.file else _POSTGRES_OPTIONS,
+            hide_parameters=True,  # or people's texts and notes would be in the log of an error
         )
         self._writer = self.engine.execution_options(writes=True)
         # Threads wait in line here; SQLite's own wait is to sleep and try again, which is slower and unfair.
@@ -49,31 +57,70 @@ class Database:
     def read(self) -> Session:
         return Session(self.engine, expire_on_commit=False)
 
-    @contextmanager
-    def write(self) -> Iterator[Session]:
+    def snapshot(self) -> Session:
+        """For reading several tables as they were at one moment. On SQLite, every read is so."""
+        options = {} if self.file else {"isolation_level": "REPEATABLE READ"}
+        return Session(self.engine.execution_options(**options), expire_on_commit=False)
+
+    def write(self) -> AbstractContextManager[Session]:
         """A short transaction, committed on leaving. On SQLite, everyone else's writes wait for it."""
-        with self._turn, Session(self._writer, expire_on_commit=False) as session, session.begin():
-            yield session
+        if self.file and not self._in_worker:
+            self.file.with_suffix(".at-work").touch()
+        return self._transaction()
 
     @contextmanager
     def bulk(self) -> Iterator[Session]:
-        """One of many transactions of up to BULK_ROWS rows. All processes together leave a pause between two."""
+        """One of many transactions of up to BULK_ROWS rows. While people write, all processes leave a pause between."""
         if not self.file:
-            with self.write() as session:
+            with self._transaction() as session:
                 yield session
             return
         last_commit = self.file.with_suffix(".bulk")
         with FileLock(self.file.with_suffix(".lock"), poll_interval=0.01):
-            if last_commit.exists():
-                time.sleep(min(max(last_commit.stat().st_mtime + BULK_PAUSE - time.time(), 0), BULK_PAUSE))
-            with self.write() as session:
+            if _age(self.file.with_suffix(".at-work")) < AT_WORK:
+                time.sleep(max(BULK_PAUSE - _age(last_commit), 0))
+            with self._transaction() as session:
                 yield session
             last_commit.touch()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Session]:
+        with self._turn, Session(self._writer, expire_on_commit=False) as session, session.begin():
+            if self._in_worker and not self.file:  # a worker that freezes must not keep its locks
+                session.connection().exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '30s'")
+            yield session
+
+
+def is_disk_full(error: Exception) -> bool:
+    """Whether a file or either database failed for lack of room."""
+    cause = getattr(error, "orig", error)
+    return (
+        getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        or getattr(cause, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+        or getattr(cause, "sqlstate", "") == "53100"
+    )
+
+
+def will_pass(error: Exception) -> bool:
+    """Whether the same work can succeed later: the disk is full, or the database is away or busy."""
+    if is_disk_full(error) or isinstance(error, PoolTimeoutError):
+        return True
+    if not isinstance(error, DBAPIError):
+        return False
+    if name := getattr(error.orig, "sqlite_errorname", ""):
+        return name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_IOERR", "SQLITE_CANTOPEN"))
+    if code := getattr(error.orig, "sqlstate", None):
+        return bool(code.startswith(("08", "25P03", "40", "53", "57")))  # connection, rollback, resources, shutdown
+    return isinstance(error, OperationalError)
 
 
 def upsert(db: Session, table: Any) -> postgresql.Insert | sqlite.Insert:
     """An INSERT that can be told what to do on a conflict."""
     return (sqlite if db.get_bind().dialect.name == "sqlite" else postgresql).insert(table)
+
+
+def _age(file: Path) -> float:
+    return abs(time.time() - file.stat().st_mtime) if file.exists() else AT_WORK
 
 
 def _postgres_url(address: str) -> Any:
@@ -91,6 +138,7 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # we say BEGIN ourselves
     for pragma in ("busy_timeout=60000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
+    connection.execute("PRAGMA journal_size_limit=67108864")  # the log shrinks again after a long read
 
 
 def _begin_sqlite(connection: Connection) -> None:

@@ -8,6 +8,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from alternant.errors import SetupError
@@ -22,7 +23,7 @@ def open_database(settings: Settings) -> Database:
     try:
         migrate(database)
     except DBAPIError as error:
-        raise SetupError(f"Cannot open the database at {database.url}: {error.orig}") from error
+        raise SetupError(f"Cannot open the database at {database.file or database.url}: {error.orig}") from error
     return database
 
 
@@ -32,24 +33,49 @@ def alembic_config() -> Config:
     return config
 
 
+def known_revisions() -> list[str]:
+    """The latest first."""
+    return [script.revision for script in ScriptDirectory.from_config(alembic_config()).walk_revisions()]
+
+
+def revision_of(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
 def migrate(database: Database) -> None:
-    config = alembic_config()
-    scripts = ScriptDirectory.from_config(config)
-    with database.write() as db:
-        connection = config.attributes["connection"] = db.connection()
-        if not database.file:
-            connection.exec_driver_sql("SELECT pg_advisory_xact_lock(1)")  # the site and its workers start together
-        current = MigrationContext.configure(connection).get_current_revision()
-        if current == scripts.get_current_head():
+    """In one transaction, so a migration that fails leaves the store as it was."""
+    with database.read() as db:
+        if revision_of(db.connection()) in known_revisions()[:1]:
             return
-        if current and current not in {script.revision for script in scripts.walk_revisions()}:
-            raise SetupError("This database was written by a newer version of Alternant. Upgrade to open it.")
-        if current and database.file:
-            copy_sqlite(database.file, database.file.with_suffix(f".before-{scripts.get_current_head()}.sqlite"))
-        command.upgrade(config, "head")
+    with database.engine.connect().execution_options(writes=True) as connection:
+        if database.file:
+            # SQLite changes a table by dropping it after a copy, which would cascade to every row that refers to it.
+            connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")
+        connection.detach()
+        with connection.begin():
+            if not database.file:
+                connection.exec_driver_sql("SELECT pg_advisory_xact_lock(1)")  # the site and its workers start together
+            _upgrade(connection, database.file)
+
+
+def _upgrade(connection: Connection, file: Path | None) -> None:
+    current, known = revision_of(connection), known_revisions()
+    if current and current not in known:
+        raise SetupError(
+            "This database was written by a newer version of Alternant, and was left as it is. Upgrade to open it."
+        )
+    if file and current in known[1:]:
+        copy_sqlite(file, file.with_suffix(f".before-{known[0]}.sqlite"))
+    config = alembic_config()
+    config.attributes["connection"] = connection
+    command.upgrade(config, "head")
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
     """A consistent copy, even while others write."""
-    with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(target)) as copy:
-        original.backup(copy)
+    try:
+        with closing(sqlite3.connect(source)) as original, closing(sqlite3.connect(target)) as copy:
+            original.backup(copy)
+    except sqlite3.Error as error:
+        target.unlink(missing_ok=True)
+        raise SetupError(f"Cannot copy {source} to {target.parent}: {error}.") from error

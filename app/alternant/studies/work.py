@@ -1,15 +1,18 @@
 """The record of a study's jobs. Workers pick them up from here; see jobs/."""
 
+import shutil
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import Any, Literal
 
 from sqlalchemy import case, delete, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from alternant.errors import NotFoundError
-from alternant.studies.tables import Job, Upload
+from alternant.studies.tables import Job, Upload, Worker
 
 
 class State(StrEnum):
@@ -22,6 +25,8 @@ class State(StrEnum):
 
 
 ACTIVE = (State.WAITING, State.QUEUED)
+DEAD_AFTER = 20  # seconds without a heartbeat
+DISK_FULL = "The server's disk is full. This job waits, and goes on by itself once there is room."
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,7 @@ def cancel(db: Session, job: Job) -> None:
 def job_reports(db: Session, study_id: int, limit: int = 20) -> list[JobReport]:
     """The latest first."""
     top = select(Job).where(Job.study_id == study_id, Job.parent_id.is_(None))
-    return [job_report(db, job) for job in db.scalars(top.order_by(Job.id.desc()).limit(limit))]
+    return [job_report(db, job) for job in db.scalars(top.order_by(Job.created.desc(), Job.id.desc()).limit(limit))]
 
 
 def job_report(db: Session, job: Job) -> JobReport:
@@ -79,15 +84,40 @@ def job_report(db: Session, job: Job) -> JobReport:
     own_share = 1 if job.state == State.DONE else job.done / max(job.total, 1)
     words_done = int(words.get(State.DONE, 0))
     failures = db.scalars(select(Job.messages).filter_by(parent_id=job.id, state=State.FAILED).limit(5))
+    working = bool(states & set(ACTIVE))
+    notes = [*_interruptions(db, job), *(_hindrances(db, job) if working else ())]
     return JobReport(
         id=job.id,
         task=job.task,
         title=job.title,
-        state="working" if states & set(ACTIVE) else state,
+        state="working" if working else state,
         share_done=own_share * (words_done / max(int(sum(words.values())), 1) if words else 1),
         words_done=words_done,
-        messages=list(dict.fromkeys([*job.messages, *(message for failure in failures for message in failure)])),
+        messages=list(
+            dict.fromkeys([*job.messages, *(message for failure in failures for message in failure), *notes])
+        ),
     )
+
+
+def has_workers(db: Session) -> bool:
+    return db.scalar(select(Worker.id).where(Worker.heartbeat > time.time() - DEAD_AFTER).limit(1)) is not None
+
+
+def _interruptions(db: Session, job: Job) -> list[str]:
+    if not db.scalar(select(Job.id).where(or_(Job.id == job.id, Job.parent_id == job.id), Job.starts > 1).limit(1)):
+        return []
+    return ["This job was interrupted, by a stop of the server, a worker or the database, and resumed by itself."]
+
+
+def _hindrances(db: Session, job: Job) -> list[str]:
+    """Why a job is not moving. A worker cannot say so itself if it is gone, or has no room to write."""
+    url = db.get_bind().engine.url
+    waiting = select(Job.messages).where(Job.parent_id == job.id, Job.state.in_(ACTIVE), Job.starts > 0)
+    if any(DISK_FULL in messages for messages in db.scalars(waiting)) or (
+        url.drivername == "sqlite" and shutil.disk_usage(Path(url.database or "").parent).free < 5_000_000
+    ):
+        return [DISK_FULL]
+    return [] if has_workers(db) else ["No worker is running, so this job waits. It goes on when one is started."]
 
 
 def status(db: Session, study_id: int) -> Literal["working", "ready", "failed"]:

@@ -7,10 +7,11 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse
 from pydantic import BaseModel
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import SQLAlchemyError
 from starlette.exceptions import HTTPException
 
-from alternant.errors import AlternantError, ForbiddenError, NotFoundError, SetupError
+from alternant.errors import AlternantError, ForbiddenError, NotFoundError, SetupError, TooSoonError
+from alternant.studies.database import is_disk_full, will_pass
 from alternant.web.rendering import page, route_path
 
 log = logging.getLogger(__name__)
@@ -43,18 +44,20 @@ def failure(request: Request, status: int, message: str) -> Response:
     return page(request, "failure.html", status_code=status, message=message)
 
 
-def database_failure(request: Request, error: OperationalError) -> Response:
-    log.error("The database failed: %s", error.orig)
-    cause = (
-        "The server's disk is full"
-        if "full" in str(error.orig) or "No space" in str(error.orig)
-        else "The database does not answer"
-    )
-    return failure(request, 503, f"{cause}, so nothing was changed. Try again when that is mended.")
+def database_failure(request: Request, error: Exception) -> Response:
+    """Also for a file that cannot be written. Any other error of these classes is a fault of ours."""
+    if getattr(getattr(error, "orig", None), "sqlstate", "") == "54000":
+        return failure(request, 422, "A name or value in this is too long for the database.")
+    if not will_pass(error):
+        raise error
+    log.error("A request could not be served: %s", getattr(error, "orig", error))
+    if is_disk_full(error):
+        return failure(request, 503, "The server's disk is full, so this was not saved. Try again when there is room.")
+    return failure(request, 503, "The database does not answer. What was saved before is safe. Try again shortly.")
 
 
 def status_of(error: AlternantError) -> int:
-    statuses = {NotFoundError: 404, ForbiddenError: 403, SetupError: 503}
+    statuses = {NotFoundError: 404, ForbiddenError: 403, TooSoonError: 429, SetupError: 503}
     return next((status for kind, status in statuses.items() if isinstance(error, kind)), 422)
 
 
@@ -72,10 +75,13 @@ def explain(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     def http(request: Request, error: HTTPException) -> Response:
+        if isinstance(error.__cause__, OSError) and is_disk_full(error.__cause__):  # while an upload was arriving
+            return database_failure(request, error.__cause__)
         response = failure(
             request, error.status_code, "There is no such page." if error.status_code == 404 else error.detail
         )
         response.headers.update(error.headers or {})
         return response
 
-    app.exception_handler(OperationalError)(database_failure)
+    for kind in (SQLAlchemyError, OSError):
+        app.exception_handler(kind)(database_failure)

@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 from fastapi import Request
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import SQLAlchemyError
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -66,7 +66,7 @@ class Gate:
         if section not in ("static", "health"):
             try:
                 request.state.person = await run_in_threadpool(self._person, request)
-            except OperationalError as error:
+            except SQLAlchemyError as error:
                 return database_failure(request, error)
         if request.state.person is None and section not in OPEN_TO_ALL:
             return failure(request, 401, "Sign in, or send a valid API token as “Authorization: Bearer TOKEN”.")

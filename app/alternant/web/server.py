@@ -5,12 +5,15 @@ import socket
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
 
 import uvicorn
+from starlette.formparsers import MultiPartParser
 
 from alternant.errors import SetupError
 from alternant.studies.database import Database
 from alternant.studies.people.credentials import owner_link
+from alternant.studies.uploads import FILE_LIMIT
 from alternant.web.app import create_app
 
 
@@ -36,9 +39,22 @@ def run(database: Database, listener: socket.socket, *, open_browser: bool) -> N
     print(link, flush=True)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    _keep_uploads_on_disk()
     gc.freeze()  # or every full collection walks all the libraries, and stalls a request
     # There is no access log, as addresses hold sign-in links and what people search for.
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, timeout_keep_alive=75, timeout_graceful_shutdown=3
     )
     uvicorn.Server(config).run([listener])
+
+
+def _keep_uploads_on_disk() -> None:
+    """Starlette holds every file below 1 MB in memory, which for a corpus is all of it. On disk, each stays open."""
+    with suppress(ImportError, OSError, ValueError):  # Windows has no such setting, and a system may refuse
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 3 * FILE_LIMIT if hard == resource.RLIM_INFINITY else min(3 * FILE_LIMIT, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+        if wanted >= FILE_LIMIT:
+            MultiPartParser.spool_max_size = 8192

@@ -1,0 +1,37 @@
+"""Following a job from a command."""
+
+import time
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from alternant.cli._progress import bar, stderr
+from alternant.errors import InputError
+from alternant.threads import use_one_thread
+
+if TYPE_CHECKING:
+    from alternant.studies.database import Database
+    from alternant.studies.tables import Job
+
+
+def follow(database: "Database", job: "Job") -> None:
+    """Until it ends. If the store has no workers, some are started for that long."""
+    from alternant.jobs.supervisor import default_count, workers
+    from alternant.studies.work import has_workers, job_of, job_report
+
+    use_one_thread()
+    with ExitStack() as stack, bar(job.title) as on_progress:
+        own_workers = False
+        while True:
+            with database.read() as db:
+                report, served = job_report(db, job_of(db, job.study_id, job.id)), has_workers(db)
+            if not (served or own_workers):
+                stack.enter_context(workers(database.settings, default_count()))
+                own_workers = True
+            on_progress(report.share_done, 1)
+            if report.state != "working":
+                break
+            time.sleep(0.25)
+    if report.state != "done":
+        raise InputError(" ".join(report.messages) or "The job was cancelled.")
+    for message in report.messages:
+        stderr.print(message)

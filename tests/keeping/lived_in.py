@@ -1,0 +1,59 @@
+"""Studies in which a team has done some of everything, and all that can be read of a study."""
+
+import re
+
+from tests.studies.calls import judge, queue, start
+
+# What differs between two readings or two servers, by its nature.
+_NOT_DATA = re.compile(r"\{(?!study_id)|/(archive|queue|folders|invitations|sheet)$|\}$")
+
+
+def lived_in_study(site):
+    study = site.study()
+    api = f"/api/studies/{study}"
+    site.owner.post(f"{api}/features", json={"name": "Tone", "levels": ["warm", "cold"]}).raise_for_status()
+    ann, bo = site.join(study, "Ann"), site.join(study, "Bö")
+    start(site, study, "overlap", size=12, people=2)
+    for item in queue(ann, study):
+        judge(ann, item, "keep")
+    for number, item in enumerate(queue(bo, study)):
+        judge(bo, item, "keep" if number % 3 else "reject", note=f"=note {number}, “quoted”")
+    first, second, *_ = site.owner.get(f"{api}/disputes").json()
+    judge(site.owner, first["id"], "keep", adjudicates=True, corrections={"features": {"GivTh": "given"}})
+    judge(site.owner, second["id"], "reject", adjudicates=True)
+    coding = start(site, study, "coding", features=["Tone"], size=4, people=2)["Tone"]
+    for coder in (ann, bo):
+        for number, item in enumerate(queue(coder, study, round=coding)):
+            judge(coder, item, "warm" if number or coder is ann else "cold", round=coding)
+    start(site, study, "reopen", name="Once more", selection={"ids": [second["id"]]})
+    judge(ann, second["id"], "keep")
+    site.owner.post(f"{api}/recall-audit", json={"size": 30}).raise_for_status()
+    site.work()
+    words = site.owner.get(f"{api}/recall-audit/words").json()
+    site.owner.put(f"{api}/recall-audit/answers", json={word["id"]: "none" for word in words[:5]}).raise_for_status()
+    return study
+
+
+def lived_in_clause_study(site):
+    study = site.study({"essay.txt": "I think that it rains. She left because he sang. What a day."}, "clauses")
+    judge(site.owner, queue(site.owner, study, 1)[0], "keep")
+    return study
+
+
+def readings(site, study):
+    """The status and body of every export and report that the API gives for the study's id alone."""
+    paths = [
+        path
+        for path, methods in site.app.openapi()["paths"].items()
+        if "get" in methods and "{study_id}" in path and not _NOT_DATA.search(path)
+    ]
+    paths += [f"/api/studies/{{study_id}}/export?set={name}" for name in ("auto", "assisted", "everything")]
+    responses = {path: site.owner.get(path.format(study_id=study)) for path in paths}
+    assert all(response.status_code < 500 for response in responses.values())
+    return {path: (response.status_code, response.content) for path, response in responses.items()}
+
+
+def assert_pages_open(site, study, kind="alternation"):
+    for tab in site.app.state.tabs:
+        if tab.kind in ("", kind):
+            assert site.owner.get(f"/studies/{study}/{tab.path}".rstrip("/")).status_code in (200, 303), tab.path
