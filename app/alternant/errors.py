@@ -17,5 +17,9 @@ class ForbiddenError(AlternantError):
     """The caller's role does not allow this."""
 
 
+class TooSoonError(AlternantError):
+    """The caller has to wait before trying again."""
+
+
 class SetupError(AlternantError):
     """The installation lacks something: a model, a database, a free port."""

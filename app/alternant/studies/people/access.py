@@ -18,6 +18,10 @@ class Role(StrEnum):
     ADJUDICATOR = "adjudicator"
     OWNER = "owner"
 
+    def includes(self, other: str) -> bool:
+        ranks = list(Role)
+        return ranks.index(self) >= ranks.index(Role(other))
+
 
 @dataclass(frozen=True)
 class Access:
@@ -28,8 +32,7 @@ class Access:
     seen_until: int
 
     def may(self, role: str) -> bool:
-        ranks = list(Role)
-        return ranks.index(self.role) >= ranks.index(Role(role))
+        return self.role.includes(role)
 
     def require(self, role: Role) -> None:
         if not self.may(role):

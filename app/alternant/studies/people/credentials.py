@@ -3,23 +3,30 @@
 import hashlib
 import secrets
 import time
+from collections.abc import Sequence
 from typing import Literal
 
 from sqlalchemy import bindparam, delete, or_, select
 from sqlalchemy.orm import Session
 
+from alternant.errors import NotFoundError
 from alternant.studies.tables import Credential, Person
 
-CredentialKind = Literal["session", "token", "link", "reset"]
+CredentialKind = Literal["session", "token", "link", "reset", "browser"]
 DAY = 24 * 3600
-LIFETIMES: dict[CredentialKind, int] = {"session": 30 * DAY, "link": DAY, "reset": DAY}  # a token lasts until revoked
+# A token lasts until it is revoked. "browser" opens nothing: it marks a browser in which the person has signed in.
+LIFETIMES: dict[CredentialKind, int] = {"session": 30 * DAY, "link": DAY, "reset": DAY, "browser": 365 * DAY}
 
-_HOLDER = (
-    select(Person)
-    .join(Credential)
-    .where(Credential.digest == bindparam("digest"), Credential.kind == bindparam("kind"))
-    .where(or_(Credential.expires.is_(None), Credential.expires > bindparam("now")))
+_VALID = (
+    Credential.digest == bindparam("digest"),
+    Credential.kind == bindparam("kind"),
+    or_(Credential.expires.is_(None), Credential.expires > bindparam("now")),
 )
+_HOLDER = select(Person).join(Credential).where(*_VALID)
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(32)
 
 
 def digest(secret: str) -> str:
@@ -27,10 +34,15 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def issue(db: Session, person: Person, kind: CredentialKind, label: str = "") -> str:
-    secret = secrets.token_urlsafe(32)
+def issue(db: Session, person: Person, kind: CredentialKind, label: str = "", issued_by: int | None = None) -> str:
+    secret = new_secret()
     expires = time.time() + LIFETIMES[kind] if kind in LIFETIMES else None
-    db.add(Credential(person_id=person.id, kind=kind, digest=digest(secret), label=label, expires=expires))
+    db.execute(delete(Credential).where(Credential.person_id == person.id, Credential.expires < time.time()))
+    db.add(
+        Credential(
+            person_id=person.id, kind=kind, digest=digest(secret), label=label, issued_by=issued_by, expires=expires
+        )
+    )
     return secret
 
 
@@ -38,8 +50,26 @@ def holder(db: Session, secret: str, kind: CredentialKind) -> Person | None:
     return db.scalar(_HOLDER, {"digest": digest(secret), "kind": kind, "now": time.time()})
 
 
+def credential(db: Session, secret: str, kind: CredentialKind) -> Credential | None:
+    return db.scalar(select(Credential).where(*_VALID), {"digest": digest(secret), "kind": kind, "now": time.time()})
+
+
 def revoke(db: Session, secret: str) -> None:
     db.execute(delete(Credential).where(Credential.digest == digest(secret)))
+
+
+def revoke_all(db: Session, person: Person, *kinds: CredentialKind) -> None:
+    db.execute(delete(Credential).where(Credential.person_id == person.id, Credential.kind.in_(kinds)))
+
+
+def tokens_of(db: Session, person: Person) -> Sequence[Credential]:
+    return db.scalars(select(Credential).filter_by(person_id=person.id, kind="token").order_by(Credential.id)).all()
+
+
+def revoke_token(db: Session, person: Person, token_id: int) -> None:
+    theirs = delete(Credential).filter_by(id=token_id, person_id=person.id, kind="token")
+    if not db.scalar(theirs.returning(Credential.id)):
+        raise NotFoundError("You have no such token.")
 
 
 def site_owner(db: Session) -> Person:
