@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from itertools import chain
 
+import orjson
 from sqlalchemy import exists, insert, or_, select, update
 from sqlalchemy.orm import Session
 
@@ -18,6 +19,7 @@ from alternant.studies.kinds import kind_of
 from alternant.studies.kinds.kind import Kind
 from alternant.studies.study import mark_changed
 from alternant.studies.tables import Entry, Item, Json, Judgement, Lease, Part, Study
+from alternant.versions import installed_versions
 
 # An item with this `excluded_by` is one that the machine does not propose: it was added, or found only earlier.
 UNDETECTED = "not_detected"
@@ -60,12 +62,12 @@ def store_detection(
         found.setdefault((part_id, anchor), (*documents[part_id], undetected(payload)))
         if found[part_id, anchor][2] == payload:
             del found[part_id, anchor]
-    changed = list(found.values())
+    changed, versions = list(found.values()), orjson.dumps(installed_versions()).decode()
     for first in range(0, len(changed) or 1, ITEMS_A_COMMIT):
         with database.bulk() as db:
             store_items(db, study, changed[first : first + ITEMS_A_COMMIT])
             if first + ITEMS_A_COMMIT >= len(changed):
-                db.execute(update(Part).where(Part.id.in_(part_ids)).values(detected=True))
+                db.execute(update(Part).where(Part.id.in_(part_ids)).values(detected=True, detected_with=versions))
 
 
 def undetected(row: Row) -> Row:

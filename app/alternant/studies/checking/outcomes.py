@@ -68,9 +68,7 @@ def settle(db: Session, study: Study, round: Round, item: Item, entry: Entry, ju
     entry.state = outcome.state
     if round.feature:
         coded = {name: value for name, value in (item.coded or {}).items() if name != round.feature}
-        item.coded = (
-            coded | ({round.feature: outcome.deciding[0].verdict} if outcome.state == "decided" else {}) or None
-        )
+        item.coded = coded | _coded_value(db, item, round.feature, outcome) or None
     elif round.id == item.round_id:
         item.judged = bool(judgements)
         item.outcome = outcome.deciding[0].verdict if outcome.deciding else outcome.state
@@ -78,6 +76,20 @@ def settle(db: Session, study: Study, round: Round, item: Item, entry: Entry, ju
         kind_of(study).settled(db, item, earlier)
         for name, value in group_columns(kind_of(study), decided_row(item)).items():
             setattr(item, name, value)
+
+
+def _coded_value(db: Session, item: Item, feature: str, outcome: Outcome) -> Json:
+    """A value merged from a spreadsheet stands until coders decide on one after it."""
+    deciding = outcome.deciding if outcome.state == "decided" else ()
+    if feature in (item.coded or {}):
+        merged = select(Judgement.changes).join(Round).where(Round.kind == RoundKind.MERGED, Round.feature == feature)
+        merged = merged.where(Judgement.item_id == item.id)
+        # An answer that is only now being recorded gets its id with the flush.
+        db.flush()
+        later = merged.where(Judgement.id > max((answer.id for answer in deciding), default=0))
+        if value := db.scalar(later.order_by(Judgement.id.desc()).limit(1)):
+            return value
+    return {feature: deciding[0].verdict} if deciding else {}
 
 
 def _decision(deciding: Sequence[Judgement]) -> Json:

@@ -49,7 +49,7 @@ def queue_rounds(db: Session, study_id: int, round_id: int | None = None) -> lis
 def features_of(study: Study) -> dict[str, Feature]:
     """The kind's features, and the study's own."""
     own = (
-        Feature(name, name, feature["definition"], tuple(feature["levels"]), coded=True)
+        Feature(name, name, feature["definition"], tuple(feature["levels"]), feature.get("text", False), coded=True)
         for name, feature in study.own_features.items()
     )
     return {feature.name: feature for feature in (*kind_of(study).features, *own)}

@@ -1,0 +1,14 @@
+"""Write a snapshot's files."""
+
+from sqlalchemy import select
+
+from alternant.jobs.running import Work
+from alternant.studies.snapshots.freezing import freeze
+from alternant.studies.tables import Snapshot
+
+
+def run(work: Work) -> None:
+    with work.database.read() as db:
+        snapshot = db.scalars(select(Snapshot).filter_by(job_id=work.job.id)).one()
+    for message in freeze(work.database, snapshot, work.progress):
+        work.tell(message)

@@ -1,0 +1,20 @@
+"""Compare an uploaded spreadsheet with the study."""
+
+from sqlalchemy import select, update
+
+from alternant.jobs.running import Work
+from alternant.studies.merging.merges import packed
+from alternant.studies.merging.preview import preview_merge
+from alternant.studies.tables import Merge
+from alternant.studies.uploads import uploaded_folder
+
+
+def run(work: Work) -> None:
+    with uploaded_folder(work.database, work.job.id) as folder, work.database.read() as db:
+        merge = db.scalar(select(Merge).filter_by(job_id=work.job.id, preview=None))
+        if merge is None:  # a preview that someone may have seen must not change
+            return
+        with next(folder.iterdir()).open("rb") as file:
+            preview = packed(preview_merge(db, work.study, merge.person_id, file, work.progress))
+    with work.database.write() as db:
+        db.execute(update(Merge).filter_by(id=merge.id).values(preview=preview))

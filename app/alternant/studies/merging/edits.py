@@ -1,0 +1,130 @@
+"""The cells in which a spreadsheet differs from the study."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import IO, Any, NamedTuple
+from unicodedata import normalize
+
+import orjson
+from sqlalchemy.orm import Session
+
+from alternant.alternations.rows import Row
+from alternant.errors import InputError
+from alternant.studies.kinds import kind_of
+from alternant.studies.merging.cells import says
+from alternant.studies.merging.sheets import STAMP, editable_columns, mark, marks_in
+from alternant.studies.sets import set_codebook, set_rows, set_sizes
+from alternant.studies.tables import Study
+from alternant.tables.numbers import readings
+from alternant.tables.table import find_column, required_column, stream_table
+
+NEW_COLUMN_LIMIT = 100
+# They follow from the set that was exported and from the other rows, so they differ without anyone's editing them.
+_DERIVED = re.compile(r"decided_by|set_by_people|previous_.*")
+
+
+class Edit(NamedTuple):
+    line: int
+    id: int
+    cell: str
+    before: Any
+    stamp: str
+
+
+@dataclass
+class Edits:
+    """By the study's name for each column."""
+
+    by_column: dict[str, list[Edit]] = field(default_factory=lambda: defaultdict(list))
+    new_columns: list[str] = field(default_factory=list)
+    fixed_columns: Counter[str] = field(default_factory=Counter)  # cells that differ, but cannot be merged
+    problems: list[tuple[int, str]] = field(default_factory=list)  # by line
+    rows: int = 0
+    unstamped: int = 0
+
+
+def read_edits(db: Session, study: Study, file: IO[bytes], on_progress: Callable[[int, int], None]) -> Edits:
+    headers, lines = stream_table(file)
+    required_column(headers, "id")
+    codebook, edits = set_codebook(db, study), Edits()
+    columns = _columns(headers, [*codebook, STAMP])
+    edits.new_columns = [column for column in columns if column not in codebook and column != STAMP]
+    if len(edits.new_columns) > NEW_COLUMN_LIMIT:
+        raise InputError(
+            f"There are {len(edits.new_columns):,} new columns, and at most {NEW_COLUMN_LIMIT} can be added."
+        )
+    waiting: dict[int, list[bytes]] = defaultdict(list)  # packed: as dictionaries, they take ten times the memory
+    for line, cells in lines:
+        on_progress(0, 1)
+        if id := _id_in(cells[columns["id"]]):
+            waiting[id].append(orjson.dumps([line, *map(cells.get, columns.values())]))
+        else:
+            edits.problems.append((line, "The row has no id. Rows cannot be added from a spreadsheet."))
+
+    editable, size = {*editable_columns(study), *edits.new_columns}, set_sizes(db, study)["everything"]
+    fixed = [name for name in columns if name not in {*editable, "id", STAMP} and not _DERIVED.fullmatch(name)]
+    identity = [name for name in ("document", f"{kind_of(study).groups.get('lemma')}_start") if name in columns]
+    for done, (id, rows) in enumerate(_by_id(set_rows(db, study, "everything"))):
+        on_progress(done, size)
+        if taken := {name for name in edits.new_columns if name in rows[0]}:
+            raise InputError(f"Alternant uses the name “{min(taken)}” itself. Rename that column.")
+        for line, *values in map(orjson.loads, waiting.pop(id, ())):
+            cells = dict(zip(columns, values, strict=True))
+            if not _is_about(study, cells, rows[0], identity):
+                edits.problems.append((line, f"The row is not item {id}. Is it another study's, or half sorted?"))
+                continue
+            stamp = cells.get(STAMP, "")
+            edits.rows, edits.unstamped = edits.rows + 1, edits.unstamped + (not marks_in(stamp))
+            for name in editable & columns.keys():
+                if not says(cells[name], rows[0].get(name)):
+                    edits.by_column[name].append(Edit(line, id, cells[name], rows[0].get(name), stamp))
+            edits.fixed_columns.update(name for name in fixed if not any(says(cells[name], r.get(name)) for r in rows))
+    for id, packed in waiting.items():
+        edits.problems += [(orjson.loads(row)[0], f"This study has no item {id}.") for row in packed]
+    if not edits.rows:
+        raise InputError(
+            "No row fits an item of this study. Use one of its own exports, and leave the ids as they are."
+        )
+    return edits
+
+
+def _columns(headers: Sequence[str], known: Sequence[str]) -> dict[str, str]:
+    """Each column's name in the study, with its header in the file."""
+    columns: dict[str, str] = {}
+    for header in headers:
+        if header in ("row", "X") and header == headers[0]:  # R's and pandas' row numbers
+            continue
+        name = find_column(known, header) or find_column(known, _identifier(header)) or _identifier(header)
+        if name in columns or f"{header} (2)" in headers:
+            raise InputError(f"Two columns would both be called “{name}”. Rename one of them.")
+        columns[name] = header
+    return columns
+
+
+def _identifier(header: str) -> str:
+    """A name that R takes in a formula as it is."""
+    unaccented = re.sub("[\u0300-\u036f]", "", normalize("NFKD", header))
+    name = re.sub(r"\W+", "_", normalize("NFC", unaccented)).strip("_")[:40]
+    return name if name[:1].isalpha() else f"x{name}"
+
+
+def _id_in(cell: str) -> int | None:
+    """Also as 1,234 or 12.0."""
+    if cell.isascii() and cell.isdigit() and len(cell) < 20:
+        return int(cell)
+    whole = [int(number) for number in readings(cell).values() if number.is_integer()]
+    return max(whole) if whole else None
+
+
+def _by_id(rows: Iterable[Row]) -> Iterable[tuple[int, list[Row]]]:
+    """The parts of a split sentence share an id."""
+    return ((id, list(parts)) for id, parts in groupby(rows, lambda row: row["id"]))
+
+
+def _is_about(study: Study, cells: Mapping[str, str], row: Row, identity: Sequence[str]) -> bool:
+    marks = marks_in(cells.get(STAMP, ""))
+    stamp_fits = not marks or mark(study, row["id"], "id", row["id"]) in marks
+    return stamp_fits and all(says(cells[name], row[name]) for name in identity)

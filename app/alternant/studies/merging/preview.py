@@ -1,0 +1,130 @@
+"""What merging a spreadsheet would do. Nothing is stored here."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import IO, Any, NamedTuple
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from alternant.alternations.declaration import Feature
+from alternant.studies.checking.outcomes import names_of
+from alternant.studies.merging.cells import ERRORS, is_empty, says
+from alternant.studies.merging.edits import Edit, read_edits
+from alternant.studies.merging.history import READING, History, history_of, others_among
+from alternant.studies.merging.sheets import OUTCOME, editable_columns, mark, marks_in
+from alternant.studies.study import last_judgement
+from alternant.studies.tables import Job, Study
+from alternant.tables import MISSING, Table
+from alternant.tables.numbers import readings
+
+TEXT_LIMIT = 10_000
+PROBLEM_LIMIT = 500
+
+
+class Change(NamedTuple):
+    line: int
+    id: int
+    column: str
+    before: Any
+    after: Any
+    conflict: str  # why it is one, if it is
+
+
+@dataclass
+class Preview:
+    rows: int  # that fit an item
+    unstamped: int
+    last_judgement: int
+    changes: list[Change] = field(default_factory=list)
+    new_columns: dict[str, bool] = field(default_factory=dict)  # whether it holds text, and not numbers
+    fixed_columns: dict[str, int] = field(default_factory=dict)
+    outdated: int = 0  # cells that were not edited, while the study's value has changed
+    problems: list[str] = field(default_factory=list)  # the first ones
+    problem_count: int = 0
+
+
+def preview_merge(
+    db: Session, study: Study, person_id: int, file: IO[bytes], on_progress: Callable[[int, int], None]
+) -> Preview:
+    latest = last_judgement(db, study.id)
+    edits = read_edits(db, study, file, on_progress)
+    preview = Preview(edits.rows, edits.unstamped, latest, fixed_columns=dict(edits.fixed_columns))
+    features, problems = editable_columns(study), edits.problems
+    conflicts = _Conflicts(db, study, person_id, {edit.id for found in edits.by_column.values() for edit in found})
+    for column, found in edits.by_column.items():
+        feature = features.get(column) or Feature(column, column, "", text=not _are_numbers(found), coded=True)
+        changes: dict[int, Change | None] = {}
+        for edit, after in _values(feature, found, problems):
+            marks = marks_in(edit.stamp)
+            if mark(study, edit.id, column, after) in marks or (feature is OUTCOME and after not in OUTCOME.levels):
+                preview.outdated += 1
+                continue
+            change = Change(edit.line, edit.id, column, edit.before, after, conflicts.reason(feature, edit, marks))
+            if (earlier := changes.setdefault(edit.id, change)) is None or earlier.after != after:
+                problems.append((edit.line, f"Item {edit.id} has several rows, which differ in {column}."))
+                changes[edit.id] = None
+        preview.changes += filter(None, changes.values())
+        if column not in features and any(changes.values()):
+            preview.new_columns[column] = feature.text
+    preview.changes.sort(key=lambda change: (change.line, change.column))
+    preview.new_columns = {name: preview.new_columns[name] for name in edits.new_columns if name in preview.new_columns}
+    preview.problems = [f"Line {line}: {problem}" for line, problem in sorted(problems)[:PROBLEM_LIMIT]]
+    preview.problem_count = len(problems)
+    return preview
+
+
+def _are_numbers(edits: Sequence[Edit]) -> bool:
+    """007 and sixteen digits are codes."""
+    cells = {edit.cell for edit in edits if not ERRORS.fullmatch(edit.cell)}
+    return all(readings(cell) and not re.match(r"0\d|\d{16}", cell) for cell in cells)
+
+
+def _values(feature: Feature, edits: Sequence[Edit], problems: list[tuple[int, str]]) -> Iterator[tuple[Edit, Any]]:
+    """Each edit with the value that its cell stands for. Those that stand for none go to `problems`."""
+    name, cells = feature.name, {edit.cell: edit.line for edit in edits}
+    values: dict[str, Any] = dict.fromkeys(MISSING) if feature.coded else {}
+    if feature.levels:
+        levels = (*feature.levels, *(("open", "disputed") if feature is OUTCOME else ()))
+        for loosely in (str.casefold, str):  # an exact match wins
+            values |= {cell: level for cell in cells for level in levels if says(loosely(cell), loosely(level))}
+        wanted = f"one of: {', '.join(feature.levels)}"
+    elif feature.text:
+        usable = (cell for cell in cells if cell not in MISSING and not ERRORS.fullmatch(cell))
+        values |= {cell: cell for cell in usable if len(cell) <= TEXT_LIMIT}
+        wanted = f"text of at most {TEXT_LIMIT:,} characters, and no spreadsheet error"
+    else:
+        numeric = {cell: line for cell, line in cells.items() if readings(cell)}
+        table = Table("The file", [name], [{name: cell} for cell in numeric], list(numeric.values()))
+        for cell, number in zip(numeric, table.numbers(name), strict=True):
+            values[cell] = int(number) if number is not None and number.is_integer() and abs(number) < 1e15 else number
+        wanted = "a number"
+    for edit in edits:
+        if edit.cell not in values:
+            problems.append(
+                (edit.line, f"{name} is {f'“{edit.cell[:60]}”' if edit.cell else 'empty'}, but takes {wanted}.")
+            )
+        elif values[edit.cell] != edit.before:
+            yield edit, values[edit.cell]
+
+
+class _Conflicts:
+    def __init__(self, db: Session, study: Study, person_id: int, item_ids: set[int]) -> None:
+        self.study, self.person_id, self.names = study, person_id, names_of(db, study.id)
+        self.history: History = history_of(db, item_ids)
+        self.detected_again = db.scalar(select(exists().where(Job.study_id == study.id, Job.task == "detect_again")))
+
+    def reason(self, feature: Feature, edit: Edit, marks: set[bytes]) -> str:
+        words = self.history.get((edit.id, feature.name), ())
+        if others := others_among(words, self.person_id):
+            return f"{', '.join(sorted(self.names[other] for other in others))} answered this."
+        if is_empty(edit.before) and not words:
+            return ""
+        if marks:
+            is_as_exported = mark(self.study, edit.id, feature.name, edit.before) in marks
+            return "" if is_as_exported else "It has changed in the study since the export."
+        is_machines = not feature.coded and feature is not OUTCOME
+        if words or (is_machines and (edit.id, READING) in self.history):
+            return "It was set or corrected in the study, perhaps after the export."
+        return "Detection has run again, perhaps after the export." if is_machines and self.detected_again else ""

@@ -1,0 +1,53 @@
+"""Freezing a set, citing it, and comparing two."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+
+from alternant.studies.checking.judgements import Id
+from alternant.studies.sets import set_sizes
+from alternant.studies.snapshots import snapshot_of
+from alternant.studies.work import job_reports
+from alternant.web.access import Adjudicator, Owner, PathId, Reviewer
+from alternant.web.api import snapshots as api
+from alternant.web.rendering import Tab, page, redirect
+
+router = APIRouter()
+TABS = [Tab("Snapshots", "snapshots", "Data", 2)]
+ROWS = 100
+
+
+@router.get("/studies/{study_id}/snapshots")
+def snapshots(request: Request, access: Adjudicator) -> Response:
+    with access.database.read() as db:
+        jobs = [job for job in job_reports(db, access.study.id) if job.task == "freeze"]
+        sizes = set_sizes(db, access.study)
+    return page(request, "snapshots/list.html", access, snapshots=api.list_snapshots(access), jobs=jobs, sizes=sizes)
+
+
+@router.post("/studies/{study_id}/snapshots")
+def freeze(request: Request, access: Owner, new: Annotated[api.NewSnapshot, Form()]) -> Response:
+    api.new_snapshot(access, new)
+    return redirect(request, f"/studies/{access.study.id}/snapshots")
+
+
+@router.get("/studies/{study_id}/snapshots/compare")
+def compare(
+    request: Request, access: Reviewer, first: Id, second: Id, number: Annotated[Id, Query(alias="page")] = 1
+) -> Response:
+    return page(
+        request,
+        "snapshots/compare.html",
+        access,
+        comparison=api.compare_snapshots(access, first, second, (number - 1) * ROWS, ROWS),
+        first=api.show_snapshot(access, first),
+        second=api.show_snapshot(access, second),
+        number=number,
+        per_page=ROWS,
+    )
+
+
+@router.get("/studies/{study_id}/snapshots/{snapshot_id}")
+def snapshot(request: Request, access: Adjudicator, snapshot_id: PathId) -> Response:
+    with access.database.read() as db:
+        return page(request, "snapshots/one.html", access, snapshot=snapshot_of(db, access.study.id, snapshot_id))
