@@ -78,11 +78,12 @@ def draw_sample(database: Database, study: Study, size: int, progress: Callable[
             db.execute(insert(AuditedWord), rows)
         last_job = db.scalar(select(func.max(Job.id)).filter_by(study_id=study.id))
         counts = [(*key, count) for key, count in dropped.items()]
-        save_asset(db, study.id, _DROPPED, orjson.dumps([counts, max(part_ids, default=0), last_job]))
+        population = Population(counts, max(part_ids, default=0), last_job or 0)
+        save_asset(db, study.id, _DROPPED, orjson.dumps(population._asdict()))
 
 
 def population_of(db: Session, study_id: int) -> Population:
-    return Population(*orjson.loads(load_asset(db, study_id, _DROPPED) or "[]"))
+    return Population(**orjson.loads(load_asset(db, study_id, _DROPPED) or "{}"))
 
 
 def is_outdated(db: Session, study_id: int) -> bool:
