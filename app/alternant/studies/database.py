@@ -1,10 +1,11 @@
 """The store, on SQLite or Postgres, and the ways to open a transaction on it."""
 
 import errno
+import os
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -62,11 +63,14 @@ class Database:
         options = {} if self.file else {"isolation_level": "REPEATABLE READ"}
         return Session(self.engine.execution_options(**options), expire_on_commit=False)
 
-    def write(self) -> AbstractContextManager[Session]:
-        """A short transaction, committed on leaving. On SQLite, everyone else's writes wait for it."""
+    def write(self, *, durable: bool = True) -> AbstractContextManager[Session]:
+        """A short transaction, committed on leaving. On SQLite, everyone else's writes wait for it.
+
+        Only a durable one is sure to outlast a power cut.
+        """
         if self.file and not self._in_worker:
             self.file.with_suffix(".at-work").touch()
-        return self._transaction()
+        return self._transaction(durable)
 
     @contextmanager
     def bulk(self) -> Iterator[Session]:
@@ -84,11 +88,15 @@ class Database:
             last_commit.touch()
 
     @contextmanager
-    def _transaction(self) -> Iterator[Session]:
+    def _transaction(self, durable: bool = True) -> Iterator[Session]:
         with self._turn, Session(self._writer, expire_on_commit=False) as session, session.begin():
             if self._in_worker and not self.file:  # a worker that freezes must not keep its locks
                 session.connection().exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '30s'")
             yield session
+        if durable and self.file:
+            # As synchronous=FULL would, but after the turn has passed on, so that writers wait for the disk together.
+            with suppress(FileNotFoundError), Path(f"{self.file}-wal").open("r+b", buffering=0) as log:
+                os.fsync(log.fileno())
 
 
 def is_disk_full(error: Exception) -> bool:
@@ -136,7 +144,13 @@ def _postgres_url(address: str) -> Any:
 
 def _configure_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # we say BEGIN ourselves
-    for pragma in ("busy_timeout=60000", "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in (
+        "busy_timeout=60000",
+        "journal_mode=WAL",
+        "synchronous=NORMAL",
+        "foreign_keys=ON",
+        "wal_autocheckpoint=8000",
+    ):
         connection.execute(f"PRAGMA {pragma}")
     connection.execute("PRAGMA journal_size_limit=67108864")  # the log shrinks again after a long read
 

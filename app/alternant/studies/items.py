@@ -23,7 +23,7 @@ from alternant.versions import installed_versions
 
 # An item with this `excluded_by` is one that the machine does not propose: it was added, or found only earlier.
 UNDETECTED = "not_detected"
-ITEMS_A_COMMIT = 150  # each brings an entry, and several index rows
+ITEMS_A_COMMIT = 100  # each brings an entry, and several index rows
 
 Found = tuple[Part, Document, Row]
 
@@ -104,13 +104,15 @@ def store_items(db: Session, study: Study, found: Sequence[Found]) -> list[int]:
             values = {"round_id": round_id, "shuffle": _shuffle(study, document, anchor), "payload": row}
             new.append(identity | values | _columns(document, row, row) | group_columns(kind, row))
     db.flush()
-    ids = list(db.scalars(insert(Item).returning(Item.id, sort_by_parameter_order=True), new)) if new else []
+    added = db.connection().execute(insert(Item).returning(Item.part_id, Item.anchor, Item.id), new) if new else ()
+    by_place = {(part_id, anchor): id for part_id, anchor, id in added}
+    ids = [by_place[values["part_id"], values["anchor"]] for values in new]
     if ids:
         entries = [
             {"round_id": round_id, "item_id": id, **place(values["payload"], values["shuffle"], restored=False)}
             for id, values in zip(ids, new, strict=True)
         ]
-        db.execute(insert(Entry), entries)
+        db.connection().execute(insert(Entry), entries)
     place.move(updated)
     return ids
 

@@ -1,15 +1,17 @@
 """Who a route is for. A route on a study takes one of these, which finds the study by the id in its path."""
 
-from collections.abc import Callable
-from typing import Annotated
+from collections.abc import Awaitable, Callable
+from typing import Annotated, TypeVar
 
 from fastapi import Depends, Path, Request
+from starlette.concurrency import run_in_threadpool
 
 from alternant.studies.database import Database
 from alternant.studies.people.access import Access, Role, access_to, note_answers_seen
 from alternant.studies.study import last_judgement
 from alternant.studies.tables import Person
 
+T = TypeVar("T")
 PathId = Annotated[int, Path(ge=1, le=2**31 - 1)]
 
 
@@ -21,25 +23,37 @@ async def _person(request: Request) -> Person:
     return request.state.person  # type: ignore[no-any-return]
 
 
-def _access(request: Request, id: int, role: Role, *, by_item: bool, sees_answers: bool) -> Access:
+async def look_up(database: Database, read: Callable[..., T], *arguments: object) -> T:
+    """Read a row by its key. SQLite never makes a reader wait, and answers sooner than a thread could be woken."""
+    return read(*arguments) if database.file else await run_in_threadpool(read, *arguments)
+
+
+def _access(request: Request, id: int, role: Role, by_item: bool) -> Access:
     database = request.app.state.database
     with database.read() as db:
         access = access_to(database, db, request.state.person, id, by_item=by_item)
-        access.require(role)
-        latest = last_judgement(db, access.study.id) if sees_answers else 0
+    access.require(role)
+    return access
+
+
+def _in_study(role: Role, *, sees_answers: bool = False) -> Callable[..., Awaitable[Access]]:
+    async def access(request: Request, study_id: PathId) -> Access:
+        found = await look_up(request.app.state.database, _access, request, study_id, role, False)
+        if sees_answers:
+            await run_in_threadpool(_note_seen, found)
+        return found
+
+    return access
+
+
+async def _on_item(request: Request, item_id: PathId) -> Access:
+    return await look_up(request.app.state.database, _access, request, item_id, Role.CHECKER, True)
+
+
+def _note_seen(access: Access) -> None:
+    with access.database.read() as db:
+        latest = last_judgement(db, access.study.id)
     note_answers_seen(access, latest)
-    return access
-
-
-def _in_study(role: Role, *, sees_answers: bool = False) -> Callable[..., Access]:
-    def access(request: Request, study_id: PathId) -> Access:
-        return _access(request, study_id, role, by_item=False, sees_answers=sees_answers)
-
-    return access
-
-
-def _on_item(request: Request, item_id: PathId) -> Access:
-    return _access(request, item_id, Role.CHECKER, by_item=True, sees_answers=False)
 
 
 Store = Annotated[Database, Depends(_database)]

@@ -4,13 +4,13 @@ from urllib.parse import urlsplit
 
 from fastapi import Request
 from sqlalchemy.exc import SQLAlchemyError
-from starlette.concurrency import run_in_threadpool
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from alternant.studies.database import Database
 from alternant.studies.people.credentials import holder
 from alternant.studies.tables import Person
+from alternant.web.access import look_up
 from alternant.web.failures import database_failure, failure
 from alternant.web.rendering import route_path
 from alternant.web.sessions import session_secret
@@ -65,7 +65,7 @@ class Gate:
             return failure(request, 403, "This request comes from another site, so it was refused.")
         if section not in ("static", "health"):
             try:
-                request.state.person = await run_in_threadpool(self._person, request)
+                request.state.person = await look_up(self.database, self._person, request)
             except SQLAlchemyError as error:
                 return database_failure(request, error)
         if request.state.person is None and section not in OPEN_TO_ALL:

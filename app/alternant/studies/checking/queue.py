@@ -74,37 +74,35 @@ _LOAD = select(Item).where(Item.id.in_(_ITEMS))
 def next_turns(access: Access, limit: int, round_id: int | None = None, skip: Collection[int] = ()) -> list[Turn]:
     """The person's next items, other than those in `skip`. Asking again gives the same ones until they are answered."""
     wanted: list[tuple[Round, int, int]] = []
-    with access.database.read() as db:
-        rounds = queue_rounds(db, access.study.id, round_id)
-    for round in rounds:
-        wanted += [(round, *entry) for entry in _lease(access, round, limit - len(wanted), skip)]
-        if len(wanted) == limit:
-            break
-    with access.database.read() as db:
+    with access.database.write(durable=False) as db:
+        for round in queue_rounds(db, access.study.id, round_id):
+            if len(wanted) < limit:
+                wanted += [
+                    (round, *entry) for entry in _lease(db, round.id, access.person.id, limit - len(wanted), skip)
+                ]
         items = {item.id: item for item in db.scalars(_LOAD, {"items": [item_id for _, item_id, _ in wanted]})}
     return [Turn(round, items[item_id], needed) for round, item_id, needed in wanted]
 
 
-def _lease(access: Access, round: Round, limit: int, skip: Collection[int]) -> list[tuple[int, int]]:
-    now = time.time()
-    key = {"round": round.id, "person": access.person.id}
-    with access.database.write() as db:
-        run = db.connection().execute
-        leases = run(_HELD, key).all()
-        if any(lease.expires < now + LEASE - RENEW_AFTER for lease in leases):
-            run(_RENEW, key | {"until": now + LEASE})
-        held = [(lease.item_id, lease.needed) for lease in leases if lease.item_id not in skip][:limit]
-        if len(held) == limit:
-            return held
-        if lapsed := run(_LOCK_LAPSED, {"round": round.id, "now": now}).scalars().all():
-            run(_END_LAPSED, {"round": round.id, "now": now, "items": lapsed})
-            run(_RECOUNT, {"round": round.id, "items": lapsed})
-        free = run(_FREE, key | {"limit": limit - len(held)}).all()
-        if free:
-            lease = {"round_id": round.id, "person_id": access.person.id, "expires": now + LEASE}
-            run(upsert(db, Lease).on_conflict_do_nothing(), [lease | {"item_id": entry.item_id} for entry in free])
-            run(_RECOUNT, {"round": round.id, "items": [entry.item_id for entry in free]})
-        return held + [(entry.item_id, entry.needed) for entry in free if entry.item_id not in skip]
+def _lease(db: Session, round_id: int, person_id: int, limit: int, skip: Collection[int]) -> list[tuple[int, int]]:
+    """Items, with how many answers each needs: first those that the person holds, then newly leased ones."""
+    run, now = db.connection().execute, time.time()
+    key = {"round": round_id, "person": person_id}
+    leases = run(_HELD, key).all()
+    if any(lease.expires < now + LEASE - RENEW_AFTER for lease in leases):
+        run(_RENEW, key | {"until": now + LEASE})
+    held = [(lease.item_id, lease.needed) for lease in leases if lease.item_id not in skip][:limit]
+    if len(held) == limit:
+        return held
+    if lapsed := run(_LOCK_LAPSED, {"round": round_id, "now": now}).scalars().all():
+        run(_END_LAPSED, {"round": round_id, "now": now, "items": lapsed})
+        run(_RECOUNT, {"round": round_id, "items": lapsed})
+    free = run(_FREE, key | {"limit": limit - len(held)}).all()
+    if free:
+        lease = {"round_id": round_id, "person_id": person_id, "expires": now + LEASE}
+        run(upsert(db, Lease).on_conflict_do_nothing(), [lease | {"item_id": entry.item_id} for entry in free])
+        run(_RECOUNT, {"round": round_id, "items": [entry.item_id for entry in free]})
+    return held + [(entry.item_id, entry.needed) for entry in free if entry.item_id not in skip]
 
 
 def disputed_turns(db: Session, study_id: int, limit: int, skip: Collection[int] = ()) -> list[Turn]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
 from alternant.alternations.declaration import Feature
@@ -14,6 +14,7 @@ from alternant.studies.tables import Entry, Json, Round, Study
 
 EVERYONE = 1_000_000  # as an entry's `needed`: every checker, however many there come to be
 VERDICTS = ("keep", "reject", "unsure")
+_ROUNDS = select(Round).where(Round.study_id == bindparam("study")).order_by(Round.id)
 
 
 class RoundKind(StrEnum):
@@ -25,7 +26,7 @@ class RoundKind(StrEnum):
 
 
 def rounds_of(db: Session, study_id: int) -> Sequence[Round]:
-    return db.scalars(select(Round).where(Round.study_id == study_id).order_by(Round.id)).all()
+    return db.scalars(_ROUNDS, {"study": study_id}).all()
 
 
 def main_round(db: Session, study_id: int) -> Round:

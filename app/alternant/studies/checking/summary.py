@@ -36,7 +36,7 @@ class PersonSummary:
 
 def round_summaries(db: Session, study_id: int) -> list[RoundSummary]:
     summaries = []
-    for round in rounds_of(db, study_id):
+    for round in (found for found in rounds_of(db, study_id) if found.kind != RoundKind.MERGED):
         groups = select(Entry.needed, Entry.answered, Entry.state, func.count()).where(
             Entry.round_id == round.id, Entry.needed > 0
         )

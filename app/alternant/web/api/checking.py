@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query
 from pydantic import BaseModel
+from starlette.concurrency import run_in_threadpool
 
 from alternant.errors import ForbiddenError, InputError, NotFoundError
 from alternant.studies.checking.judgements import Answer, Id, judge
@@ -16,7 +17,7 @@ from alternant.web.cards import Card, cards
 router = APIRouter(tags=["checking"])
 
 Limit = Annotated[int, Query(ge=1, le=1_000)]
-Skip = Annotated[list[Id], Query(default_factory=list, max_length=2_000, description="Items that you already hold")]
+Skip = Annotated[tuple[Id, ...], Query(max_length=2_000, description="Items that you already hold")]
 
 
 class Receipt(BaseModel):
@@ -29,16 +30,17 @@ class ItemAnswer(Answer):
     id: Id
 
 
+# These two are called for every key press. As coroutines they take one trip to a thread, where FastAPI would make two.
 @router.get("/studies/{study_id}/queue")
-def queue(access: Checker, skip: Skip, limit: Limit = 20, round: Id | None = None) -> list[Card]:
+async def queue(access: Checker, skip: Skip = (), limit: Limit = 20, round: Id | None = None) -> list[Card]:
     """Your next items. They are kept for you for ten minutes, and given again until you answer them."""
-    return cards(access.study, next_turns(access, limit, round, set(skip)))
+    return await run_in_threadpool(lambda: cards(access.study, next_turns(access, limit, round, set(skip))))
 
 
 @router.put("/candidates/{item_id}/judgement")
-def put_judgement(access: ItemChecker, item_id: int, answer: Answer) -> Receipt:
+async def put_judgement(access: ItemChecker, item_id: int, answer: Answer) -> Receipt:
     """Safe to repeat. The answer is committed before this returns."""
-    return Receipt(id=item_id, guide=judge(access, item_id, answer))
+    return Receipt(id=item_id, guide=await run_in_threadpool(judge, access, item_id, answer))
 
 
 @router.post("/studies/{study_id}/judgements")
@@ -67,7 +69,7 @@ def progress(access: Checker, round: Id | None = None) -> Progress:
 
 
 @router.get("/studies/{study_id}/disputes")
-def disputes(access: Reviewer, skip: Skip, limit: Limit = 20) -> list[Card]:
+def disputes(access: Reviewer, skip: Skip = (), limit: Limit = 20) -> list[Card]:
     """The disputed and unsure items, with everyone's answers. Rule on one by a judgement with `adjudicates`."""
     with access.database.read() as db:
         return cards(access.study, disputed_turns(db, access.study.id, limit, skip), names_of(db, access.study.id))

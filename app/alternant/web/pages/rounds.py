@@ -24,7 +24,7 @@ from alternant.studies.kinds import kind_of
 from alternant.studies.metadata import grouping_columns
 from alternant.studies.people.access import Role
 from alternant.studies.selection import Selection
-from alternant.web.access import Adjudicator, Owner, PathId
+from alternant.web.access import Adjudicator, Editor, Owner, PathId
 from alternant.web.forms import WholeForm
 from alternant.web.rendering import Tab, page, redirect
 
@@ -96,7 +96,7 @@ def save_guide(request: Request, access: Owner, round_id: PathId, form: WholeFor
 
 
 @router.get("/rounds/reopen")
-def reopen_page(request: Request, access: Owner, selection: Annotated[Selection, Query()]) -> Response:
+def reopen_page(request: Request, access: Editor, selection: Annotated[Selection, Query()]) -> Response:
     with access.database.read() as db:
         judged, names = count_judged(db, access.study, selection), names_of(db, access.study.id)
     fields = selection.model_dump(exclude_defaults=True)
