@@ -50,6 +50,22 @@ def test_each_format_is_recognised_by_content_and_gives_its_clean_text(format, s
         assert [one.text[gap:][:3] for gap in one.gaps] == ["[…]"] * one.text.count("[…]")
 
 
+@pytest.mark.parametrize(
+    ("format", "content"),
+    [
+        ("ice", "<$A> <ICE-CAN S1A-002 #7:1:A> <start=0:01 end=0:02> <#> We owe them rent\n<$Z> <#> Tape ends\n"),
+        ("switchboard", "A.1: {F Uh, } We owe --\nB.2: <noise> /\nA.3: -- them rent / {D well } /\n"),
+        ("santa-barbara", "0.1\t0.9\tKIM :\t<L2 We L2> [2owe2]\n0.9\t1.5\tKIM:\tthem rent\n"),
+        ("vertical", "We PRP B-NP\nowe VBP B-VP\nthem PRP B-NP\nrent NN B-NP\n"),
+        ("trees", "( (S (NP-SBJ We)\n  (VP owe (NP them) (NP rent))))\n"),
+        ("tagged", "<s> We_PPIS2 owe_VV0\nthem_PPHO2 rent_NN1 </s>\n"),
+        ("table", "Reference,Sentence\ndoc#1,<s> We <coll>owe</coll> them rent </s>\n"),
+    ],
+)
+def test_other_layouts_of_the_same_formats(format, content):
+    assert lines(document(content, recognised_as=format)) == ["We owe them rent"]
+
+
 def test_the_format_can_be_overridden():
     assert document(SAMPLES["ice"], format="plain").text == SAMPLES["ice"]
 

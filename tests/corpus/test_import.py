@@ -42,6 +42,11 @@ def test_a_hard_wrapped_paragraph_is_one_segment(width):
     assert lines(document(f"{wrapped}\n\n{wrapped}\n")) == [wrapped, wrapped]
 
 
+def test_a_sentence_runs_on_over_a_short_line():
+    verse = "I gave\nthe sea a song, and it gave me nothing back but its own.\nSo be it."
+    assert lines(document(verse)) == [verse.removesuffix("\nSo be it."), "So be it."]
+
+
 @pytest.mark.parametrize(
     "utterances",
     [
@@ -59,6 +64,9 @@ def test_each_line_of_a_transcript_is_a_segment(utterances):
     [
         "Well, she said, it is late.\nYes, he said, it is.\nSo, she said, go home.\n",
         "A:\tShe gave him a book.\nB:\tDid she really?\nA:\tShe did.\n",
+        "Checked in late and left early.\n",
+        "Who, me\n",
+        "Slow, sad, content, alone\nshe gave, at last, a sigh, a smile\n",
         "(He laughs.) She gave him a book (a novel).\n",
         "<b>Sale</b> and/or rent: 1/2 price, see my_site or w/e\n",
         "@@ is no id\n#hashtag we gave them a chance\n",

@@ -249,7 +249,7 @@ def test_tokens_are_those_of_the_file(shared):
 
 def test_texts_and_their_treebank_have_the_same_offsets(shared):
     treebank = shared / "datives/treebank"
-    for folder in ("texts", "conllu"):
-        for text in list(read_corpus(sorted((treebank / folder).iterdir())[::5]))[1:]:
+    for folder, step in (("texts", 1), ("conllu", 10)):
+        for text in list(read_corpus(sorted((treebank / folder).iterdir())[::step]))[1:]:
             assert isinstance(text, Document)
             assert text.text == (treebank / "texts" / text.name).with_suffix(".txt").read_text(encoding="utf-8")

@@ -101,7 +101,7 @@ def _on_disk(name: str, path: Path, archives: ExitStack) -> Iterator[CorpusFile 
         yield Problem(name, "This is not a regular file.")
     else:
         yield from _unpacked(
-            CorpusFile(name, path.stat().st_size, partial(path.open, "rb")), archives, Allowance(), depth=0
+            CorpusFile(name, path.stat().st_size, lambda: path.open("rb")), archives, Allowance(), depth=0
         )
 
 

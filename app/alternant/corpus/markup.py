@@ -34,7 +34,7 @@ _ENTITY = re.compile(r"&(\w+;)")
 @dataclass(frozen=True)
 class Dialect:
     texts: tuple[str, ...] = ()  # the elements that start a text
-    header: str = ""
+    header: str | None = None
     read_header: Callable[[Any, Heading], None] = lambda header, heading: None
     tag_of: Callable[[Mapping[str, str]], str] = lambda attributes: attributes.get("pos", "")
     medium: str = ""

@@ -33,7 +33,7 @@ def guess_tagset(tags: Iterable[str]) -> str:
     """The tagset that accounts for nine in ten of the tags, or an empty string."""
     counts: Counter[str] = Counter()
     for tag, count in Counter(tags).items():
-        if tag[:1].isalpha() and len(tag) < 80 and tag.upper() not in ("NULL", "PUNC"):
+        if tag[:1].isalpha() and len(tag) < 80 and tag.upper() not in ("NULL", "PUNC", "PCT"):
             counts[_TRIMMINGS.sub("", tag.upper(), count=1)] += count
     covered = {name: sum(counts[tag] for tag in counts if known.fullmatch(tag)) for name, known in _TAGSETS.items()}
     best = max(covered, key=covered.__getitem__)

@@ -56,7 +56,7 @@ def _text_rows(text: io.TextIOWrapper) -> Iterator[Cells]:
 def _fit(sample: list[str], separator: str, quoted: bool) -> float:
     """How much the sample looks like a table when split so: 0 for not at all, up to 2."""
     rows = _split(sample, separator, quoted, checked=False)
-    widths = [len(cells) for _, cells in islice(rows, 200) if any(cells)]
+    widths = [len(cells) for _, cells in islice(rows, 60) if any(cells)]
     split = [width for width in widths if width > 1]
     if not split:
         return 0

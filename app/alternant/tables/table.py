@@ -108,7 +108,7 @@ def column_key(name: str) -> str:
 def find_column(columns: Iterable[str], *names: str) -> str | None:
     """The first of the names that is a column, as the table spells it."""
     spelled = list(columns)
-    by_key = {column_key(column): column for column in reversed(spelled)}
+    by_key = {column_key(column): column for column in reversed(spelled) if column_key(column)}
     return next(filter(None, (name if name in spelled else by_key.get(column_key(name)) for name in names)), None)
 
 

@@ -11,10 +11,10 @@ from alternant.corpus.source import Source
 from alternant.corpus.speech import HESITATION, spoken_passage
 from alternant.corpus.words import GAP, LONGEST_PASSAGE, PERSON, Word, passage_of, split_words, unescaped
 
-_CODE = r"(?P<code>[SW][12][A-F]-?\d{3}[A-Za-z]?)"
+_CODE = r"(?P<code>[SW]\d[A-F]-?\d{3}[A-Za-z]?)"
 _MARKUP = re.compile(r"(<[^<>]*>)")
 _UNIT = re.compile(
-    rf"<(?:(?:(?P<corpus>ICE-[\w-]+):\s*)?{_CODE}\s*)?#\s*(?P<number>X?\d+)?"
+    rf"<(?:(?:(?P<corpus>ICE-\w+)[:\s]+)?{_CODE}\s*)?#\s*(?P<number>X?\d+)?"
     r"(?::(?P<subtext>\d+))?(?::(?P<speaker>[\w?]+))?[^<>]{0,20}>",
     re.IGNORECASE,
 )
@@ -60,7 +60,7 @@ def read(source: Source) -> Reading:
             medium = {"S": "spoken", "W": "written"}.get(code[:1], "spoken" if unit.speaker else "")
             facts = {"medium": medium, "genre": _GENRES.get(code[:3], ""), "corpus": unit.corpus}
             yield Heading(code, {name: value for name, value in facts.items() if value})
-        if not unit.is_extra:
+        if not unit.is_extra and unit.speaker != "Z":  # the letter is kept for people outside the corpus
             yield _passage(unit, source)
 
 
@@ -80,16 +80,19 @@ def units(source: Source) -> Iterator[Unit]:
     named = re.search(_CODE, source.name, re.IGNORECASE)
     unit = Unit(code=named["code"].upper() if named else "")
     separator = tag_separator(_MARKUP.sub(" ", source.head))
-    count, in_extra, numbers_extra, glued = 0, False, False, False
+    count, in_extra, numbers_extra, is_numbered, glued = 0, False, False, False, False
     hidden: list[str] = []
     for piece in _pieces(source):
         mark = _UNIT.fullmatch(piece) or _TURN.fullmatch(piece) or _TITLE.fullmatch(piece) if piece[0] == "<" else None
+        if piece == "<#>" and is_numbered and not unit.words:  # ICE-Canada has both marks
+            continue
         if mark or len(unit.words) > LONGEST_PASSAGE:
             if unit.words:
                 yield unit
             given = {name: value.upper() for name, value in mark.groupdict().items() if value} if mark else {}
             given.pop("title", None)
             count += bool(mark and mark.re is _UNIT)
+            is_numbered = "number" in given
             if number := given.get("number"):  # where extra units are numbered so, that outweighs an unclosed <X>
                 numbers_extra = numbers_extra or number[0] == "X"
                 in_extra = number[0] == "X" or (in_extra and not numbers_extra)

@@ -12,6 +12,8 @@ _PARAGRAPH_BREAK = re.compile(r"\n[^\S\n]*\n\s*")
 _WIDEST_WRAP = 135
 _STOP = re.compile(r"""[.!?…]["'”’)\]]*$""")
 _SENTENCE_END = re.compile(r"""[a-z]{3}[.!?]["'”’)]*\s+(?=["'“‘]?[A-Z])""")
+_HAS_STOP = re.compile(r"[.!]")
+_RUN_ON = re.compile(r"[\w,; ]\n\s*[a-z]")  # a sentence that goes on in the next line, as in verse
 _SPEAKER_LABEL = re.compile(r"[A-Z][\w .]{0,20}:\s")
 
 
@@ -50,7 +52,11 @@ def _segment_ends(block: str, start: int) -> Iterator[int]:
     for first, last in pairwise([start, *ends, len(block)]):
         lines = block[first:last].rstrip().split("\n")
         if len(lines) > 1 and not _is_wrapped(lines):
-            yield from (match.end() for match in _LINE_BREAK.finditer(block, first, last) if match.end() < last)
+            is_punctuated = sum(map(bool, map(_HAS_STOP.search, lines))) >= len(lines) / 4
+            for match in _LINE_BREAK.finditer(block, first, last):
+                runs_on = is_punctuated and _RUN_ON.match(block, match.start() - 1)
+                if match.end() < last and not runs_on:
+                    yield match.end()
         yield last
 
 

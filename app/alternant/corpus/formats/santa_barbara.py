@@ -61,7 +61,7 @@ def units(source: Source) -> Iterator[IntonationUnit]:
     for _, line in source.lines():
         match = _LINE.match(line)
         if match:
-            time, speaker = match[1], (match[2] or speaker).lstrip("#*~")
+            time, speaker = match[1], (match[2] or speaker).strip("#*~ ")
         if (text := " ".join((match[3] if match else line).split())) and not text.startswith("$"):  # $: a comment
             yield IntonationUnit(time, speaker, text)
 

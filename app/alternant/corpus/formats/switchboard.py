@@ -1,4 +1,4 @@
-"""Switchboard with its disfluency markup: the Dialog Act Corpus's CSV files, and the original `.utt` files."""
+"""Switchboard with its disfluency markup: the Dialog Act Corpus's CSV files, and the original transcripts."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from alternant.corpus.speech import HESITATION, Floor, Utterance, spoken_passage
 from alternant.corpus.words import GAP, Word
 from alternant.tables.table import find_column, required_column
 
-_UTT_LINE = re.compile(r"^(?:(\S+)[ \t]+)?@*([AB])\.(\d+) utt(\d+): *(.*)", re.MULTILINE)
+_UTT_LINE = re.compile(r"^(?:(\S+)[ \t]+)?@*([AB])\.(\d+)(?: utt(\d+))?: *(.*)", re.MULTILINE)
 # Noises, a transcriber's comment, overlap marks, and the ends of units.
 _NOT_SAID = re.compile(r"<<?[^<>]*>>?|\*.*|\{(?![A-Z]\s)[^{}]*\}|#|--|(?<!\w)-\s*/|(?<!\w)/|/(?!\w)")
 _TOKEN = re.compile(r"(\s*)(\{[A-Z]|\(\(\s*\)\)|\(\(|\)\)|[^\s\[\]{}+(),.?!;]+|\S)")
@@ -27,9 +27,9 @@ class Row(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
-    if source.columns:
-        return all(find_column(source.columns, name) for name in ("act_tag", "caller", "text"))
-    return not source.is_workbook and " utt1: " in source.head and bool(_UTT_LINE.search(source.head))
+    if all(find_column(source.columns, name) for name in ("act_tag", "caller", "text")):
+        return True
+    return any(mark in source.head for mark in (" utt1: ", "{F ", "{D ")) and bool(_UTT_LINE.search(source.head))
 
 
 def read(source: Source) -> Reading:
@@ -40,7 +40,11 @@ def read(source: Source) -> Reading:
             conversation = row.conversation
             yield Heading(conversation, {"medium": "spoken", "corpus": "Switchboard"})
         speaker = f"{conversation}:{row.caller}"
-        continues = row.act.startswith("+") or row.text.count("]") > row.text.count("[")  # ends an earlier repair
+        continues = (
+            row.act.startswith("+")
+            or (not row.act and row.text.startswith("--"))
+            or row.text.count("]") > row.text.count("[")
+        )  # ends an earlier repair
         utterance = floor.utterance(speaker, f"{conversation} {row.unit}", continues=continues)
         utterance.lines.append(" ".join(row.text.split()))
         said = _NOT_SAID.sub(" ", f" {row.text}").rstrip()
@@ -53,9 +57,7 @@ def rows(source: Source) -> Iterator[Row]:
     """The unit is cited as in the original files: B.4.1 is the first utterance of turn 4, by caller B."""
     if not source.columns or not find_column(source.columns, "caller"):
         conversation = f"sw{match[0]}" if (match := re.search(r"\d{4}(?!.*\d{4})", source.name)) else source.stem
-        for _, line in source.lines():
-            if match := _UTT_LINE.match(line):
-                yield Row(conversation, f"{match[2]}.{match[3]}.{match[4]}", match[1] or "", match[2], match[5])
+        yield from _transcript_rows(source, conversation)
         return
     act, caller, text = (required_column(source.columns, name) for name in ("act_tag", "caller", "text"))
     number, *places = (find_column(source.columns, name) or "" for name in _PLACE_COLUMNS)
@@ -63,6 +65,15 @@ def rows(source: Source) -> Iterator[Row]:
         who = row[caller].lstrip("@").upper()
         unit = ".".join([who, *(row[place] for place in places)]) if all(places) else f"line {line}"
         yield Row(f"sw{row[number]}" if number else source.stem, unit, row[act], who, row[text])
+
+
+def _transcript_rows(source: Source, conversation: str) -> Iterator[Row]:
+    """A line is an utterance with its dialog act or, in the disfluency files, a turn whose utterances end in /."""
+    for _, line in source.lines():
+        if match := _UTT_LINE.match(line):
+            act, caller, turn, utterance, text = match.groups("")
+            for number, said in enumerate([text] if utterance else re.split(r"(?<=[ -]/) +(?=\S)", text), 1):
+                yield Row(conversation, f"{caller}.{turn}.{utterance or number}", act, caller, said)
 
 
 def _resolved(utterance: Utterance) -> Iterator[Passage]:

@@ -16,6 +16,7 @@ _TEXT_NAMES = ("text", "sentence", "utterance", "content", "body", "transcript",
 _DESCRIPTIVE = ("medium", "genre", "variety", "register", "age", "sex", "gender", "year", "author", "title")
 _PERSONAL = ("age", "sex", "gender", "education", "dialect", "occupation")
 _SPLIT_CLITIC = re.compile(r" (?:n't|'s|'ll|'re|'ve) ")
+_CONCORDANCE_MARKS = re.compile(r"</?(?:s|coll)>|<<< | >>>")
 _SAMPLE_ROWS = 5000  # a coded table's sentences may start far down
 
 
@@ -24,10 +25,10 @@ def recognises(source: Source) -> bool:
     if source.is_named_as_table or source.is_workbook:
         return True
     columns = source.columns
-    if len(columns) < 2 or any(map(_is_prose, columns)):
+    if len(columns) < 2 or len(source.head_lines) < 2 or any(map(_is_prose, columns)):
         return False
     if find_column(columns, *_TEXT_NAMES, *TEXT_KEYS, *SPEAKER_KEYS, source.options.text_column):
-        return True
+        return bool(re.search(rf"""{re.escape(columns[-2])}(?: *[\t;|]|,\S|"[\t;|, ])""", source.head))
     return sum(line.count("\t") == len(columns) - 1 > 2 for line in source.head_lines) > len(source.head_lines) / 2
 
 
@@ -114,7 +115,7 @@ def read(source: Source) -> Reading:
 
 
 def _paragraphs(cell: str, speaker: str, unit: str) -> Iterator[Passage]:
-    for paragraph in re.split(r"\n\s*\n", cell):
+    for paragraph in re.split(r"\n\s*\n", _CONCORDANCE_MARKS.sub("", cell)):
         if _SPLIT_CLITIC.search(paragraph):
             yield passage_of([Word(unescaped(token)) for token in paragraph.split()], speaker, unit)
         else:

@@ -8,7 +8,7 @@ from alternant.corpus.source import Source, damaged
 from alternant.corpus.speech import HESITATION, spoken_passage
 from alternant.corpus.words import Word, passage_of, unescaped
 
-_LEAF = re.compile(r"\([^\s()]+ [^\s()]+\)")
+_NODE = re.compile(r"\([A-Z][^\s()]*\s")
 _OPENING = re.compile(r"\s*\((?:[A-Z][^\s()]*)?\s*\(")
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 _NOT_WORDS = ("-NONE-", "-DFL-")  # traces; Switchboard's disfluency marks
@@ -20,13 +20,14 @@ _TURN = re.compile(r"Speaker([AB])\d+")
 def recognises(source: Source) -> bool:
     lines = [line for line in source.head_lines[:60] if not line.startswith(("*x*", "#"))]
     start = " ".join(lines)
-    return bool(_OPENING.match(start)) and 8 * len(_LEAF.findall(start)) > len(start.split())
+    return bool(_OPENING.match(start)) and 8 * len(_NODE.findall(start)) > len(start.split())
 
 
 def read(source: Source) -> Reading:
     speaker, count = "", 0
     for leaves in _trees(source):
         words, unit = [], ""
+        is_tagged = not any(word.tag in ("VP", "S", "PP-LOC", "NP-SBJ") for word, _ in leaves)  # or only bracketed
         for word, within in leaves:
             if within in _NOTES or word.tag in _NOTES:
                 if turn := _TURN.fullmatch(word.text):
@@ -35,7 +36,7 @@ def read(source: Source) -> Reading:
             elif word.tag not in _NOT_WORDS and not (
                 _TRACE.fullmatch(word.text) and word.tag not in ("CD", "SYM", "NFP")
             ):
-                words.append((Word(unescaped(word.text), word.tag), within == "EDITED"))
+                words.append((Word(unescaped(word.text), word.tag if is_tagged else ""), within == "EDITED"))
         if words:
             count += 1
             unit = unit or f"{source.short_name} #{count}"

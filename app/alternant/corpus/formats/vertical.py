@@ -35,7 +35,16 @@ def recognises(source: Source) -> bool:
 
 
 def _token_rows(lines: list[str]) -> list[list[str]]:
-    return [line.split("\t") for line in lines if not _ELEMENT.fullmatch(line)]
+    separator = _separator(lines)
+    return [line.split(separator) for line in lines if not _ELEMENT.fullmatch(line)]
+
+
+def _separator(lines: list[str]) -> str:
+    """The CoNLL shared tasks part their columns by a space."""
+    if len(lines) < 4 or any("\t" in line for line in lines) or len({line.count(" ") for line in lines}) > 1:
+        return "\t"
+    tags = [tag for line in lines for tag in line.split(" ")[1:2]]
+    return " " if all(tag == tag.upper() for tag in tags) and len(set(tags)) > 2 and guess_tagset(tags) else "\t"
 
 
 def _tag_column(rows: list[list[str]]) -> tuple[int, str]:
@@ -85,12 +94,13 @@ def sentences(source: Source) -> Iterator[list[Word]]:
 
 def _items(source: Source) -> Iterator[list[Word] | tuple[bool, str, dict[str, str]]]:
     """Runs of tokens, and between them the elements that part them: whether it closes, its name, its attributes."""
-    column, _ = _tag_column(_token_rows(source.head_lines[:400]))
+    sample = source.head_lines[:400]
+    separator, (column, _) = _separator(sample), _tag_column(_token_rows(sample))
     words: list[Word] = []
     glued = in_word = False
     for number, line in source.lines():
         element = _ELEMENT.fullmatch(line) if "<" in line else None
-        cells = line.split("\t")
+        cells = line.split(separator)
         if not element and (text := cells[0].strip()) and not (number == 1 and _HEADER.fullmatch(line)):
             words.append(Word(text, cells[column].strip() if column < len(cells) else "", glued))
             glued = in_word
