@@ -110,7 +110,7 @@ def test_a_run_on_is_split_and_a_stranded_clause_merged_with_no_span_lost(page, 
     press(page, "↓ ↓ ↓ →")
     expect(page.locator(".refusal")).to_contain_text("cannot run into the next sentence")
     press(page, "y m")
-    expect(page.locator(".clauses")).to_contain_text("rained")
+    expect(page.locator("section > .clauses")).to_contain_text("rained")
     press(page, "↓*2 2 y")
     assert checked(page, server, study) == [
         "[M I was tired]",
@@ -125,7 +125,8 @@ def test_sixty_words_four_levels_deep_fit_on_the_screen(page, server):
     open_with(page, server, f"{marked(DEEP).text} Nobody knew.", DEEP)
     assert page.locator(".piece", has_text="polluted").locator(".bar").count() == 5
     assert (
-        page.locator(".clauses").bounding_box()["y"] + page.locator(".clauses").bounding_box()["height"]
+        page.locator("section > .clauses").bounding_box()["y"]
+        + page.locator("section > .clauses").bounding_box()["height"]
         < page.locator("footer").bounding_box()["y"]
     )
     assert_accessible(page)

@@ -1,7 +1,7 @@
 """The reports of a study of clauses: counts, agreement, the model's errors, and a retrained model's scores."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -188,28 +188,20 @@ def trial_table(trial: Trial) -> ReportTable:
     title = f"On {trial.held_out:,} held-out corrected sentences"
     note = (
         f"{EXACT} The new model learned from {trial.trained_on:,} others. "
-        "People began from the old model's spans, which favours it."
+        "Spans that people corrected from the old model's favour the old model."
     )
-    return _score_table("retraining", title, {"Old ": trial.old, "New ": trial.new}, note)
+    return _score_table("retraining", title, {"old": trial.old, "new": trial.new}, note)
 
 
 def _score_table(name: str, title: str, models: Mapping[str, Mapping[str, Score]], note: str) -> ReportTable:
-    def cells(score: Score) -> Sequence[Cell]:
-        return _f1(score.f1), number(score.precision, 3), number(score.recall, 3)
-
-    headings = [
-        f"{model}{measure}" if model else measure.capitalize()
-        for model in models
-        for measure in ("F1", "precision", "recall")
-    ]
+    """A row for each label and model. A single model goes without a name."""
     rows = []
     for label in (*LABELS, OVERALL):
-        of_label = [found[label] for found in models.values()]
-        rows.append(
-            [
-                Cell(label, strong=label == OVERALL),
-                count(of_label[0].wanted),
-                *(cell for score in of_label for cell in cells(score)),
-            ]
-        )
-    return ReportTable(name, title, ("Label", "Spans", *headings), rows, note)
+        for model, found in models.items():
+            score = found[label]
+            named = [Cell(label, strong=label == OVERALL), *([Cell(model)] if model else [])]
+            rows.append(
+                [*named, _f1(score.f1), number(score.precision, 3), number(score.recall, 3), count(score.wanted)]
+            )
+    headings = ("Label", *(["Model"] if len(models) > 1 else []), "F1", "Precision", "Recall", "Spans")
+    return ReportTable(name, title, headings, rows, note)
