@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 
 from alternant.clauses.annotator import Annotator
-from alternant.clauses.exchange import jsonl
+from alternant.clauses.exchange import WRITERS, jsonl
 from alternant.clauses.spans import Clause, Sentence, as_json
 from alternant.studies.checking.sharing import Draw, draw_overlap
 from alternant.studies.tables import Study
@@ -232,3 +232,9 @@ def test_a_convention_is_learned_adopted_and_overwrites_no_answer(site):
 def test_another_kind_of_study_has_none_of_this(site):
     study = site.owner.post("/api/studies", json={"name": "Datives"}).json()["id"]
     assert site.owner.post(f"/api/studies/{study}/clauses/retraining").status_code == 404
+
+
+@pytest.mark.parametrize("format", ["jsonl", "tsv"])
+def test_annotated_files_in_an_ordinary_upload_keep_their_spans(site, format):
+    study = site.study({f"old.{format}": b"".join(WRITERS[format]([marked(WRONG)]))}, "clauses")
+    assert bracketed(site, study) == [WRONG]

@@ -6,7 +6,7 @@ The network learns to find them too, so that a few hundred corrected sentences c
 from collections.abc import Iterator
 
 from alternant.clauses.spans import MAIN, Clause
-from training.clauses import rules
+from training.clauses import grammar, rules
 from training.clauses.trees import Token, Tree
 
 KINDS = (
@@ -31,17 +31,17 @@ def _of_token(head: Token) -> Iterator[tuple[str, set[Token]]]:
     tokens = head.subtree()
     bare = tokens - {token for word in head.having("cc", "case", "mark") for token in word.subtree()}
     verbal = head.upos == "VERB" or bool(head.having("cop"))
-    if rules.is_finite(head) and bare != tokens:
+    if grammar.is_finite(head) and bare != tokens:
         yield "without opening word", bare
     if head.role == "conj" and verbal:
-        if not rules.has_subject(head) and head.head:
+        if not grammar.has_subject(head) and head.head:
             yield "coordinated verb phrase", tokens
             yield "first verb phrase's clause", {token for token in head.head.subtree() if token.index < _first(tokens)}
-    elif rules.is_finite(head):
+    elif grammar.is_finite(head):
         if head.relation.endswith("relcl") and head.head:
             yield "relative", tokens
             yield "noun with relative", head.head.subtree() - set(head.head.having("case"))
-    elif rules.is_infinitive(head):
+    elif grammar.is_infinitive(head):
         yield "infinitive complement" if head.role in ("xcomp", "ccomp", "csubj") else "infinitive modifier", tokens
     elif verbal and head.role in ("xcomp", "ccomp", "csubj", "advcl", "acl"):
         if head.having("mark"):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from spacy.tokens import Doc
 
 from alternant.clauses.spans import MAIN, nested, words
-from training.clauses import rules
+from training.clauses import grammar
 from training.clauses.examples import Example, Syntax, from_tree
 from training.clauses.trees import Token, Tree
 
@@ -61,7 +61,9 @@ def is_splice(clause: Token) -> bool:
     head = clause.head
     assert head
     if clause.role == "ccomp" and clause.index < head.index:
-        return head.lemma not in rules.SPEECH or bool(head.having("obj", "xcomp") and head.lemma not in ("tell", "ask"))
+        return head.lemma not in grammar.SPEECH or bool(
+            head.having("obj", "xcomp") and head.lemma not in ("tell", "ask")
+        )
     openers = [child.lemma for child in clause.having("mark", "advmod") if child.index < clause.index]
     purpose = "that" in openers or any(helper.lemma in ("can", "could") for helper in clause.having("aux"))
     return clause.role == "advcl" and clause.index > head.index and openers[:1] == ["so"] and not purpose
@@ -69,13 +71,13 @@ def is_splice(clause: Token) -> bool:
 
 def mark_moods(token: Token) -> None:
     helpers = token.having("aux")
-    if rules.is_infinitive(token) or all(verb.xpos != "VB" for verb in [token, *helpers]):
+    if grammar.is_infinitive(token) or all(verb.xpos != "VB" for verb in [token, *helpers]):
         return
-    if rules.has_subject(token):  # a subjunctive or a slip, unless as in "let him go"
+    if grammar.has_subject(token):  # a subjunctive or a slip, unless as in "let him go"
         if token.role != "ccomp" or (token.head and token.head.lemma not in BARE_INFINITIVE_VERBS):
             token.features["VerbForm"] = "Fin"
     elif not token.having("mark") and all(helper.form == "do" for helper in helpers):
-        shares = token.role == "conj" and token.head is not None and rules.is_imperative(token.head)
+        shares = token.role == "conj" and token.head is not None and grammar.is_imperative(token.head)
         if shares or token.role in ("root", "parataxis"):
             token.features |= {"Mood": "Imp", "VerbForm": "Fin"}
 

@@ -1,5 +1,6 @@
 """Annotated sentences to and from files: JSON Lines, WebAnno TSV 3 and spaCy's DocBin."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 SPANS_KEY = "sc"  # where spaCy's span categorizer looks
+_ANNOTATED = re.compile(
+    rb'(?:\xef\xbb\xbf)?\s*(?:\{[^\n]*"spans"|#FORMAT=WebAnno TSV 3.*\t(?i:MAIN|FRAGMENT)[\[|\t])', re.DOTALL
+)
 
 
 def jsonl(sentences: Iterable[Sentence]) -> Iterator[bytes]:
@@ -53,6 +57,13 @@ def _doc(nlp: "Language", sentence: Sentence) -> "Doc":
 
 
 WRITERS: dict[str, Callable[[Iterable[Sentence]], Iterator[bytes]]] = {"jsonl": jsonl, "tsv": tsv, "spacy": docbin}
+
+
+def looks_annotated(binary: IO[bytes]) -> bool:
+    """By the file's first part, after which it is wound back."""
+    head = binary.read(1 << 16)
+    binary.seek(0)
+    return bool(_ANNOTATED.match(head))
 
 
 def read_annotated(name: str, binary: IO[bytes]) -> list[Sentence]:

@@ -7,6 +7,7 @@ from typing import IO
 
 from sqlalchemy import select
 
+from alternant.clauses.exchange import looks_annotated
 from alternant.clauses.sentences import AS_IMPORTED
 from alternant.clauses.spans import Sentence, as_json
 from alternant.corpus.passages import Heading, Passage, assemble
@@ -17,7 +18,7 @@ from alternant.studies.intake import pieces, store_pieces
 from alternant.studies.items import shown_row, store_detection
 from alternant.studies.kinds import kind_of
 from alternant.studies.people.access import Access
-from alternant.studies.tables import Item, Job, Part, StoredDocument
+from alternant.studies.tables import Item, Job, Part, StoredDocument, Study
 from alternant.studies.uploads import receive
 from alternant.studies.work import release
 
@@ -30,7 +31,12 @@ RESULTS = {
 }
 
 
-def start_import(access: Access, files: Iterable[tuple[str, IO[bytes]]]) -> Job:
+def brings_spans(study: Study, files: Iterable[tuple[str, IO[bytes]]]) -> bool:
+    """Whether an upload to a study of clauses is annotated already, so that reading it as text would lose its spans."""
+    return study.kind == "clauses" and any(looks_annotated(file) for _, file in files)
+
+
+def import_annotated(access: Access, files: Iterable[tuple[str, IO[bytes]]]) -> Job:
     job = receive(access.database, access.study.id, "import_clauses", files, person=access.person.id)
     with access.database.write() as db:
         release(db, job)

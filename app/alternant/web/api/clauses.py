@@ -11,7 +11,7 @@ from alternant.reports.clauses import COUNT_COLUMNS, agreement_report, document_
 from alternant.reports.formats import as_json
 from alternant.studies.assets import load_asset
 from alternant.studies.clauses import models
-from alternant.studies.clauses.importing import start_import
+from alternant.studies.clauses.importing import import_annotated
 from alternant.studies.clauses.merges import neighbour
 from alternant.studies.clauses.sentences import SpanFormat, export_spans
 from alternant.studies.exports import Format, table_chunks
@@ -51,7 +51,7 @@ def export_clauses(access: Reviewer, set: SetName = "checked", format: SpanForma
 @router.post("/import", status_code=202)
 def import_clauses(access: Owner, files: list[UploadFile]) -> JobReport:
     """Starts an import of JSON Lines or WebAnno TSV 3 files, or zips of them. Their spans become your answers."""
-    job = start_import(access, [(file.filename or "", file.file) for file in files])
+    job = import_annotated(access, [(file.filename or "", file.file) for file in files])
     with access.database.read() as db:
         return job_report(db, job)
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, UploadFile
 from pydantic import BaseModel
 
+from alternant.studies.clauses.importing import brings_spans, import_annotated
 from alternant.studies.documents import corpus_size
 from alternant.studies.people.access import Role, access_to, studies_of
 from alternant.studies.selection import Selection, count_items
@@ -80,6 +81,8 @@ def add_corpus(
 ) -> JobReport:
     """Starts import and detection of texts, zip files and metadata tables."""
     named = [(file.filename or "", file.file) for file in files]
+    if brings_spans(access.study, named):
+        return show_job(access, import_annotated(access, named).id)
     job = import_files(access.database, access.study.id, named, medium=medium, format=format, text_column=text_column)
     return show_job(access, job.id)
 

@@ -11,7 +11,7 @@ from alternant.reports.clauses import COUNT_COLUMNS, document_counts, trial_tabl
 from alternant.reports.formats import report_file
 from alternant.reports.report import Report, Section
 from alternant.studies.clauses import models
-from alternant.studies.clauses.importing import start_import
+from alternant.studies.clauses.importing import import_annotated
 from alternant.studies.kinds.clauses import clause_study
 from alternant.studies.people.access import Role
 from alternant.studies.sets import SETS, SetName, set_sizes
@@ -63,7 +63,7 @@ def import_page(request: Request, access: Owner) -> Response:
 
 @router.post("/clause-import")
 def import_spans(request: Request, access: Owner, files: list[UploadFile]) -> Response:
-    start_import(access, [(file.filename or "", file.file) for file in files])
+    import_annotated(access, [(file.filename or "", file.file) for file in files])
     return redirect(request, f"/studies/{access.study.id}/clause-import")
 
 

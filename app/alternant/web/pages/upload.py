@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, Query, Request, Response, UploadFile
 
 from alternant.corpus import FORMATS, ReadOptions
 from alternant.corpus.formats import format_named
+from alternant.studies.clauses.importing import brings_spans, import_annotated
 from alternant.studies.held_imports import held_import, needs_a_look, preview_import, start_import
 from alternant.studies.uploads import receive
 from alternant.web.access import Owner, PathId
@@ -26,6 +27,9 @@ def upload(
     preview: Annotated[bool, Form()] = False,
 ) -> Response:
     named = [(file.filename or "", file.file) for file in files]
+    if brings_spans(access.study, named):
+        import_annotated(access, named)
+        return redirect(request, f"/studies/{access.study.id}")
     job = receive(access.database, access.study.id, "import_corpus", named, medium=medium)
     if preview or needs_a_look(access.database, job):
         return redirect(request, f"/studies/{access.study.id}/corpus/{job.id}")
