@@ -32,7 +32,9 @@ def create_study(db: Session, owner: Person, name: str, subject: str) -> Study:
     if subject not in subjects():
         raise InputError(f"A study cannot be about “{subject}”. Choose from: {', '.join(subjects())}.")
     kind, about = subjects()[subject]
-    study = Study(name=clean_name(name, "study"), kind=kind, subject=subject, guidelines=about.guidelines)
+    study = Study(
+        name=clean_name(name, "study"), kind=kind, subject=subject, guidelines=about.guidelines, settings=about.settings
+    )
     db.add(study)
     db.flush()
     db.add(Member(study_id=study.id, person_id=owner.id, role=Role.OWNER))

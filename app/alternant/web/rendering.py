@@ -37,7 +37,7 @@ class Tab:
     group: Literal["Work", "Team", "Reports", "Data", "Set-up"]
     order: int
     role: Role = Role.ADJUDICATOR
-    kind: str = ""  # of study; by default, any
+    kind: str = ""  # of study, or its subject; by default, any
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,11 @@ def page(
             "access": access,
             "study": access.study,
             "here": f"{root}/studies/{access.study.id}",
-            "tabs": [tab for tab in tabs if access.may(tab.role) and tab.kind in ("", access.study.kind)],
+            "tabs": [
+                tab
+                for tab in tabs
+                if access.may(tab.role) and tab.kind in ("", access.study.kind, access.study.subject)
+            ],
         }
     response = HTMLResponse(templates.get_template(template).render(shared | context), status_code)
     if notice:

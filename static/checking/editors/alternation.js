@@ -99,8 +99,9 @@ export function attach(element, { card, corrections, screen }) {
   const wordAt = (event) => words.findIndex(({ node }) => node === document.elementFromPoint(event.clientX, event.clientY));
   sentence.addEventListener("pointerdown", (event) => (dragFrom = wordAt(event)));
   sentence.addEventListener("pointerup", (event) => {
-    const [at, [first, last]] = [wordAt(event), range(role)];
-    if (panel.hidden || at < 0 || dragFrom < 0) return;
+    const at = wordAt(event);
+    if (panel.hidden || !role || at < 0 || dragFrom < 0) return;
+    const [first, last] = range(role);
     if (at !== dragFrom) take(Math.min(at, dragFrom), Math.max(at, dragFrom));
     else if (at < first || at - first < last - at) take(at, last);
     else take(first, at);
@@ -118,6 +119,7 @@ export function attach(element, { card, corrections, screen }) {
     corrections: changed,
     press(key, event) {
       if (panel.hidden) return key === "e" && (edit(true), true);
+      if (!role && /Arrow|^w$/.test(key)) return true;
       if (event.target.matches("select")) return event.target.blur(), true;
       const action = keys[event.shiftKey && key.startsWith("Arrow") ? `Shift+${key}` : key];
       action?.();

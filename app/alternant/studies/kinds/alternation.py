@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from alternant.alternations import alternation_named, built_in
 from alternant.alternations.candidate import Candidate
 from alternant.alternations.declaration import Alternation, Detector, Feature, Filter, Reason, Settings
+from alternant.alternations.declared import EXAMPLE, declared
 from alternant.alternations.rows import Persistence, Row, candidate_rows, codebook, is_likely, row_span
 from alternant.alternations.top_layer import Refittable
 from alternant.corpus.document import Document, Span
@@ -24,6 +25,7 @@ from alternant.studies.study import change_settings
 from alternant.studies.tables import Json, Study
 from alternant.studies.top_layer import top_layer_of
 
+OWN = "own"  # the subject of a study that keeps a declaration of its own in its settings
 SPAN_LIMIT = 2_000  # code points between the anchor and the far edge of a role
 LIST_LIMIT = 10_000
 _SETTINGS = TypeAdapter(Settings)
@@ -38,11 +40,16 @@ class Token(NamedTuple):
 class AlternationStudy(Kind):
     @staticmethod
     def subjects() -> Mapping[str, Subject]:
-        return {name: Subject(found.title, found.guidelines) for name, found in built_in().items()}
+        own = Subject("Your own alternation", declared(EXAMPLE).guidelines, {"declaration": EXAMPLE})
+        return {name: Subject(found.title, found.guidelines) for name, found in built_in().items()} | {OWN: own}
 
     @property
     def alternation(self) -> Alternation:
-        return alternation_named(self.study.subject)
+        return _alternation(self.study.subject, self.study.settings)
+
+    @property
+    def title(self) -> str:
+        return self.alternation.title
 
     @property
     def settings(self) -> Settings:
@@ -203,9 +210,13 @@ def _within(document: Document, name: str, edges: Any, anchor: Span) -> Span:
     return Span(end - len(words.lstrip()), start + len(words.rstrip()))
 
 
+def _alternation(subject: str, settings: Json) -> Alternation:
+    return declared(settings["declaration"]) if subject == OWN else alternation_named(subject)
+
+
 @lru_cache(maxsize=4)
-def _detector(name: str, settings: bytes) -> Detector:
-    return alternation_named(name).detector(_SETTINGS.validate_json(settings))
+def _detector(subject: str, settings: bytes) -> Detector:
+    return _alternation(subject, orjson.loads(settings)).detector(_SETTINGS.validate_json(settings))
 
 
 KIND = AlternationStudy

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy.orm import Session
@@ -22,6 +22,7 @@ class Subject:
 
     title: str
     guidelines: str
+    settings: Json = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,11 @@ class Kind(ABC):
     def groups(self) -> Mapping[str, str]:
         """The columns that fill an item's `lemma` and `variant`, by those names, where the kind has any."""
         return {}
+
+    @property
+    def place(self) -> str:
+        """The column that tells a row from the others of its document. Unlike an id, it is the same on any server."""
+        return f"{self.groups['lemma']}_start" if "lemma" in self.groups else "sentence_start"
 
     @property
     def phrases(self) -> Sequence[str]:

@@ -1,0 +1,45 @@
+"""Editing a study's own alternation, with its matches beside it."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from alternant.alternations.declared import declared
+from alternant.errors import InputError
+from alternant.studies.declarations import declaration_of, preview, preview_texts, save_declaration
+from alternant.studies.kinds.alternation import OWN, AlternationStudy
+from alternant.studies.people.access import Role
+from alternant.studies.tables import Study
+from alternant.web.access import Owner
+from alternant.web.rendering import Tab, page, redirect
+
+router = APIRouter(prefix="/studies/{study_id}/declaration")
+TABS = [Tab("Declaration", "declaration", "Set-up", -1, Role.OWNER, OWN)]
+
+Toml = Annotated[str, Form()]
+
+
+@router.get("")
+def declaration(request: Request, access: Owner) -> Response:
+    return page(request, "patterns/declaration.html", access, toml=declaration_of(access.study))
+
+
+@router.post("/preview")
+def matches(request: Request, access: Owner, toml: Toml = "") -> Response:
+    try:
+        declared(toml)
+    except InputError as error:
+        return page(request, "patterns/matches.html", access, fault=str(error))
+    with access.database.read() as db:
+        texts = preview_texts(db, access.study)
+    draft = AlternationStudy(Study(subject=OWN, settings={"declaration": toml}))
+    return page(request, "patterns/matches.html", access, fault="", kind=draft, found=preview(toml, texts))
+
+
+@router.post("")
+def save(request: Request, access: Owner, toml: Toml = "") -> Response:
+    with access.database.write() as db:
+        save_declaration(db, access.study, toml)
+    return redirect(
+        request, f"/studies/{access.study.id}", "Saved. The corpus is being detected with this declaration."
+    )
