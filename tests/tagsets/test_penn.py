@@ -16,11 +16,11 @@ def document(tagged, tagset):
 @pytest.mark.parametrize(
     ("tagset", "tagged"),
     [
-        ("penn", "She/PRP gave/VBD the/DT books/NNS to/IN Kim/NNP ,/,"),
+        ("penn", "She/prp gave/VBD the/DT books/NNS to/IN Kim/NNP ,/,"),
         ("claws5", "She/PNP gave/VVD-VVN the/AT0 books/NN2 to/PRP21 Kim/NP0 ,/PUN"),
         ("claws7", "She/PPHS1 gave/VVD the/AT books/NN2 to/II22 Kim/NP1 ,/YCOM"),
         ("claws7", "She/pphs1 gave/vvd_vvn@ the/at books/nn2% to/ii Kim/np1_nn1 ,/y"),
-        ("brown", "She/pps gave/vbd-hl the/at books/nns-tl-hl to/in Kim/np ,/,"),
+        ("brown", "She/pps gave/vbd-hl the/at books/nns-hl to/in Kim/nn-tl-hl ,/,"),
         ("treetagger", "She/PP gave/VVD the/DT books/NNS to/IN Kim/NP ,/,"),
         (
             "ice",

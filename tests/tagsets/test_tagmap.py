@@ -60,6 +60,7 @@ def test_without_a_target_the_mapping_is_to_our_taggers_penn(folder):
         ("learn a.txt b.tsv --out b.tsv", "one of the inputs"),
         ("learn a.txt b.tsv --out nowhere/m", "does not exist"),
         ("learn plain.txt b.tsv --out m", "plain.txt has no tagged words"),
+        ("learn a.txt lemmas.txt --out m", "6,000 different tags"),
         ("apply a.txt b.tsv --out m", "a.txt, line 1"),
         ("apply claws9 a.txt --out m", "neither a file nor a shipped mapping"),
         ("apply upos a.txt --out m", "does not know most of these tags"),
@@ -67,6 +68,7 @@ def test_without_a_target_the_mapping_is_to_our_taggers_penn(folder):
 )
 def test_bad_input_is_named_and_nothing_is_written(folder, line, message):
     (folder / "plain.txt").write_text("Just some words.")
+    (folder / "lemmas.txt").write_text("".join(f"word/lemma{k}\n" for k in range(6000)))
     before = {path: path.read_bytes() for path in folder.iterdir()}
     with pytest.raises(InputError, match=message):
         tagmap(line)

@@ -99,7 +99,8 @@ class Alignment:
     def stretches(self) -> Iterator[Link]:
         """The links, and between them what stayed unaligned."""
         i = j = 0
-        for link in (*self.links, Link(*[len(self.source)] * 2, *[len(self.target)] * 2, Kind.SAME)):
+        end = Link(len(self.source), len(self.source), len(self.target), len(self.target), Kind.SAME)
+        for link in (*self.links, end):
             if link.source_start > i:
                 yield Link(i, link.source_start, j, j, Kind.SOURCE_ONLY)
             if link.target_start > j:

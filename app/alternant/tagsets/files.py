@@ -19,6 +19,7 @@ from alternant.tagsets.mapping import Mapping
 
 File = Path | tuple[str, bytes]  # on disk, or uploaded under a name
 
+MOST_TAGS = 5_000
 ALIGNMENT_COLUMNS = ("source_word", "source_tag", "target_word", "target_tag", "link")
 CORRESPONDENCE_COLUMNS = ("tag", "partner", "tokens", "probability", "difference", "examples")
 
@@ -30,6 +31,11 @@ def read_annotation(file: File, format: str = "") -> Annotation:
         raise InputError(
             f"{name.name} has no tagged words. Expected word/TAG or word_TAG text, a word and its tag on each line "
             "with a tab between them, or another tagged corpus format."
+        )
+    if (distinct := len(set(read.bare_tags))) > MOST_TAGS:
+        raise InputError(
+            f"{name.name} has {distinct:,} different tags, and the limit is {MOST_TAGS:,}. "
+            "Check that what stands beside each word is its tag, and not its lemma or a number."
         )
     return replace(read, tags=[tag or UNKNOWN for tag in read.tags], tagset=guess_tagset(read.tags) or name.stem)
 

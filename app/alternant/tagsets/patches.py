@@ -9,8 +9,8 @@ from alternant.tagsets.rules import Rule
 
 # Simplest first, as the first of several equally good patches is taken.
 _TEMPLATES = (
-    "word, shape, tag classes, tag-1, tag+1, word-1, word+1, ending2, ending3, tag shape, tag tag-1, tag tag+1, word tag-1, "
-    "word tag+1, word tag+2, word word-1, word word+1, tag-1 tag+1, tag+1 tag+2, tag-2 tag-1, shape shape+1"
+    "word, shape, tag classes, tag-1, tag+1, word-1, word+1, ending2, ending3, tag shape, tag tag-1, tag tag+1, "
+    "word tag-1, word tag+1, word tag+2, word word-1, word word+1, tag-1 tag+1, tag+1 tag+2, tag-2 tag-1, shape shape+1"
 )
 TEMPLATES = _TEMPLATES.split(", ")
 MOST_PATCHES = 300

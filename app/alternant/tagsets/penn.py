@@ -48,7 +48,7 @@ def _choices(document: Document, tags: Sequence[Tag]) -> Iterator[tuple[Span, li
         return
     tokens = tuple((document.text[start:end], tag) for start, end, tag in tags)
     if document.tagset == "penn":
-        choices = [[tag] for _, tag in tokens]
+        choices = [[tag.upper()] for _, tag in tokens]
     else:
         mapping = shipped(document.tagset) or _learned(document.text, tuple(document.tags[:SAMPLE]))
         # The verb scanner asks about single tokens, and about the same ones again and again.

@@ -1,7 +1,7 @@
 """The context level: weighted rules vote among the tags that a partner may give way to."""
 
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -23,6 +23,7 @@ _TEMPLATES = {
 }
 TEMPLATES = {template: scale for scale, templates in _TEMPLATES.items() for template in templates.split(", ")}
 FEWEST_EXAMPLES = 4  # of a tag, for it to be a partner's rival
+MOST_RIVALS = 30
 FEWEST_IN_FAVOUR = 6  # tokens, for a condition that never speaks against the partner to be worth trying
 LIGHTEST = 0.02  # weights below this only lengthen the file
 ROUNDS = 100
@@ -45,7 +46,8 @@ class Votes:
                 keys, rule_keys = _keys(features, names, tokens), _rule_keys(features, names, rules)
                 distinct, rows = np.unique(rule_keys, return_inverse=True)
                 weights = np.zeros((len(distinct), len(rivals)), np.float32)
-                np.add.at(weights, (rows, [rivals.index(rule.tag) for rule in rules]), [rule.weight for rule in rules])
+                for row, rule in zip(rows.tolist(), rules, strict=True):
+                    weights[row, rivals.index(rule.tag)] += rule.weight
                 nearest = np.searchsorted(distinct, keys).clip(max=len(distinct) - 1)
                 fits = distinct[nearest] == keys
                 scores[fits] += weights[nearest[fits]]
@@ -60,7 +62,8 @@ def learn_votes(features: Features, tokens: Codes, truth: Column, partner: str) 
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
-    tokens = tokens[np.bincount(truth.codes[tokens])[truth.codes[tokens]] >= FEWEST_EXAMPLES]
+    commonest = Counter(truth.codes[tokens].tolist()).most_common(MOST_RIVALS)
+    tokens = tokens[np.isin(truth.codes[tokens], [code for code, count in commonest if count >= FEWEST_EXAMPLES])]
     answers, usual = truth.codes[tokens], truth.numbers[partner]
     if usual not in answers or (answers == usual).all():
         return
