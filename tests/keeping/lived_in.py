@@ -31,6 +31,8 @@ def lived_in_study(site):
     site.work()
     words = site.owner.get(f"{api}/recall-audit/words").json()
     site.owner.put(f"{api}/recall-audit/answers", json={word["id"]: "none" for word in words[:5]}).raise_for_status()
+    site.owner.post(f"{api}/snapshots", json={"name": "As submitted"}).raise_for_status()
+    site.work()
     return study
 
 

@@ -1,5 +1,6 @@
 """Running the site and its workers."""
 
+import secrets
 import signal
 import sys
 import time
@@ -28,6 +29,7 @@ def serve(
     """Start the site and its workers, and print the owner's sign-in link."""
     use_one_thread()
     from alternant.jobs import supervisor
+    from alternant.jobs.vitals import Watch, move_in
     from alternant.language.parser import ensure_model
     from alternant.web.server import listen, run
 
@@ -35,6 +37,8 @@ def serve(
     database = opened(data)
     ensure_model()
     _exit_on_sigterm()
+    Watch(database).look()  # clears away what a killed site has left
+    _lock = move_in(database, f"site-{secrets.token_hex(8)}")  # for uploads: /tmp may be small, or be memory
     with supervisor.workers(database.settings, supervisor.default_count() if workers is None else workers):
         run(database, listener, open_browser=browser)
 

@@ -1,5 +1,6 @@
 """Which workers are alive, and what becomes of the jobs of one that has died."""
 
+import os
 import shutil
 import tempfile
 import time
@@ -33,6 +34,8 @@ def beat(database: Database, name: str) -> None:
     with database.write() as db:
         now = {"heartbeat": time.time()}
         db.execute(upsert(db, Worker).values(id=name, **now).on_conflict_do_update(index_elements=["id"], set_=now))
+    with suppress(FileNotFoundError):
+        os.utime(_folders(database) / name)  # for a container's health check
 
 
 class Watch:
@@ -76,7 +79,7 @@ def blame_jobs(database: Database, name: str, *, killed: bool) -> None:
 
 
 def _folders(database: Database) -> Path:
-    return database.settings.data / "workers"
+    return database.settings.data.absolute() / "temporary"
 
 
 def _is_free(folder: Path) -> bool:

@@ -1,0 +1,76 @@
+"""The site behind nginx, on HTTPS and under a path prefix, with the configuration that the manual gives."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import httpx2
+import pytest
+from playwright.sync_api import expect
+
+from tests.faults.servers import eventually, free_port
+
+MANUAL = Path(__file__).parents[2] / "docs" / "hosting.md"
+NGINX = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
+http {{
+  access_log off; client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+  server {{ listen 127.0.0.1:{port} ssl; ssl_certificate site.crt; ssl_certificate_key site.key; {location} }}
+}}"""
+CERTIFICATE = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=lab.localhost -out site.crt -keyout site.key"
+
+
+@pytest.fixture
+def proxied(tmp_path):
+    """The public address, and the owner's sign-in link."""
+    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
+    if not (nginx and shutil.which("openssl")):
+        pytest.skip("needs nginx and openssl")
+    inner, outer = str(free_port()), free_port()
+    location = re.findall(r"```nginx\n(.*?)```", MANUAL.read_text(), re.DOTALL)[0].replace("8000", inner)
+    (tmp_path / "nginx.conf").write_text(NGINX.format(port=outer, location=location))
+    subprocess.run(CERTIFICATE.split(), cwd=tmp_path, check=True, capture_output=True)
+    public = f"https://lab.localhost:{outer}/alternant"
+    serve = [sys.executable, "-m", "alternant.cli", "serve", "--no-browser", "--workers", "1", "--port", inner]
+    settings = {"ALTERNANT_PUBLIC_URL": public, "ALTERNANT_DATA": str(tmp_path), "ALTERNANT_DATABASE_URL": ""}
+    with ExitStack() as stack:
+        stack.callback(subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf"]).kill)
+        site = subprocess.Popen(serve, env=os.environ | settings, stdout=subprocess.PIPE, text=True)
+        stack.callback(site.kill)
+        link = site.stdout.readline().strip()
+        eventually(lambda: httpx2.get(f"http://127.0.0.1:{inner}/health", timeout=60, trust_env=False).is_success)
+        yield public, link
+
+
+def test_the_main_job_stays_below_the_public_address(proxied, browser):
+    public, link = proxied
+    context = browser.new_context(ignore_https_errors=True)
+    page, responses = context.new_page(), []
+    page.set_default_timeout(60_000)
+    page.on("response", lambda response: responses.append((response.url, response.status)))
+    page.goto(link)
+    page.get_by_role("button", name="Try the sample corpus").click()
+    page.get_by_role("button", name="Start checking").click()
+    page.wait_for_selector("[data-candidate]")
+    with page.expect_response(lambda response: "judgement" in response.url):
+        page.keyboard.press("y")
+    page.goto(f"{public}/studies/1/")
+    for tab in page.locator("nav[aria-label=Study] a").evaluate_all("links => links.map((link) => link.href)"):
+        page.goto(tab)
+        for address in page.locator("a[href]").evaluate_all("links => links.map((link) => link.href)"):
+            assert address.startswith(public) or not address.startswith((public.removesuffix("alternant"), "http:"))
+    page.goto(f"{public}/docs")
+    expect(page.get_by_text("/api/studies", exact=True).first).to_be_visible()
+    assert not [(url, status) for url, status in responses if status >= 400 or not url.startswith((public, "data:"))]
+    invitation = page.evaluate(
+        """async () => (await fetch("api/studies/1/invitations",
+           {method: "POST", headers: {"Content-Type": "application/json"}, body: '{"role": "checker"}'})).text()"""
+    )
+    assert f"{public}/join/" in invitation
+    assert [(cookie["path"], cookie["secure"], cookie["httpOnly"]) for cookie in context.cookies()] == [
+        ("/alternant", True, True)
+    ]
+    context.close()
