@@ -93,6 +93,7 @@ def compare(
     from dataclasses import replace
 
     from alternant.reports.comparison import comparison_report
+    from alternant.stats.design import Coding
     from alternant.tables.table import find_column
 
     with stderr.status("Fitting"):
@@ -102,7 +103,7 @@ def compare(
         # The second file may spell its columns in another case; both were read in the same order.
         other = replace(other, columns=dict(zip(data.columns, other.columns.values(), strict=True)))
         tested = [name for name in data.columns if find_column([name], *shares or ())]
-        report = comparison_report(ours, data, other, choices, tested)
+        report = comparison_report(ours, data, other, Coding(choices.references), tested)
     present(report, as_json=json, folder=out)
 
 

@@ -36,7 +36,8 @@ def table_ratings(table: Table) -> Ratings:
     used[ratings.raters.codes, ratings.categories.codes] = True
     for rater, own in zip(ratings.raters.levels, used, strict=True):
         unshared = (used.sum(axis=0)[own] == 1).sum()
-        if len(used) > 1 and (unshared == own.sum() > 1 or unshared > max(10, own.sum() / 2)):
+        is_apart = unshared == own.sum() and (unshared > 1 or len(used) > 2)
+        if len(used) > 1 and (is_apart or unshared > max(4, own.sum() / 2)):
             raise InputError(
                 f"{table.name}: the values of “{rater}” do not occur in the other columns. After “{item}”, every "
                 "column "

@@ -44,5 +44,5 @@ def analyse(
     return Results(final, full, p, nested, tuple(data.notes))
 
 
-def fitted(formula: Formula, data: Dataset, choices: Choices) -> Fit:
-    return fit_design(build_design(formula, data.columns, Coding(choices.references)))
+def fitted(formula: Formula, data: Dataset, choices: Choices, *, errors: bool = True) -> Fit:
+    return fit_design(build_design(formula, data.columns, Coding(choices.references)), errors=errors)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from alternant.reports import charts
-from alternant.reports.dataset import Choices, Dataset
+from alternant.reports.dataset import Dataset
 from alternant.reports.model import notices
 from alternant.reports.report import (
     NO_VALUE,
@@ -39,9 +39,9 @@ class ComparisonResults:
 
 
 def comparison_report(
-    formula: Formula, first: Dataset, second: Dataset, choices: Choices, shares_of: Sequence[str] = ()
+    formula: Formula, first: Dataset, second: Dataset, coding: Coding, shares_of: Sequence[str] = ()
 ) -> Report:
-    comparison = compare_sets(formula, first.columns, second.columns, Coding(choices.references))
+    comparison = compare_sets(formula, first.columns, second.columns, coding)
     shares = [
         compare_shares(name, *(list(map(label_of, data.columns[name])) for data in (first, second)))
         for name in (formula.outcome, *shares_of)

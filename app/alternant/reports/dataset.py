@@ -1,12 +1,13 @@
 """The rows that a model is fitted to, whether they come from a file or a study, and the user's choices about them."""
 
+import csv
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from alternant.errors import InputError
 from alternant.stats.diagnostics import listed
 from alternant.stats.validation import SEED
-from alternant.stats.variables import Cell, Columns, Factor, respellings
+from alternant.stats.variables import Cell, Columns, Factor, collation_key, respellings
 from alternant.tables import MISSING, Table
 
 _LOGICAL = dict.fromkeys(("T", "TRUE", "True", "true"), True) | dict.fromkeys(("F", "FALSE", "False", "false"), False)
@@ -42,18 +43,24 @@ class Choices:
             return [(column(name.strip()), levels.strip()) for name, _, levels in parts]
 
         def lists(texts: Iterable[str]) -> list[tuple[str, list[str]]]:
-            return [
-                (name, [level.strip() for level in levels.split(",") if level.strip()]) for name, levels in split(texts)
-            ]
+            cells = (
+                (name, next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True)))
+                for name, text in split(texts)
+            )
+            return [(name, [level.strip() for level in levels if level.strip()]) for name, levels in cells]
 
         def joined(texts: Iterable[str]) -> dict[str, list[str]]:
             found = lists(texts)
             return {name: [level for other, levels in found if other == name for level in levels] for name, _ in found}
 
-        merged: dict[str, dict[str, str]] = {}
-        for name, levels in lists(merges):
-            merged.setdefault(name, {}).update(dict.fromkeys(levels, "+".join(levels)))
-        return cls(dict(split(references)), merged, joined(only), joined(without), seed)
+        together: dict[str, dict[str, list[str]]] = {}
+        for name, levels in lists(merges):  # a,b and b,c make one level of all three
+            known = together.setdefault(name, {})
+            union = sorted({member for level in levels for member in known.get(level, [level])}, key=collation_key)
+            known.update(dict.fromkeys(union, union))
+        merged = {name: {level: "+".join(union) for level, union in known.items()} for name, known in together.items()}
+        first = {name: merged.get(name, {}).get(level, level) for name, level in split(references)}
+        return cls(first, merged, joined(only), joined(without), seed)
 
     @property
     def columns(self) -> list[str]:
@@ -137,8 +144,8 @@ def table_dataset(table: Table, names: Iterable[str], groups: Iterable[str] = ()
 
 
 def _is_meant_as_numbers(cells: Sequence[str]) -> bool:
-    """One stray word among many numbers is a slip to report. R would silently make the column a factor."""
+    """Stray words among many numbers are a slip to report. R would silently make the column a factor."""
     distinct = set(cells) - {""}
     words = {cell for cell in distinct if cell.strip("0123456789.,+-−eE") or not cell.strip(".,+-−eE")}
     numbers = {cell for cell in distinct - words if "-" not in cell[1:]}  # 20-29 is an age band
-    return len(numbers) > 4 * len(distinct - numbers)
+    return len(numbers) > 4 * len(distinct - numbers) or len(numbers) > max(20, len(distinct) / 10)

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from html import escape
+from itertools import chain
 from typing import Any
 
 import orjson
@@ -28,18 +29,8 @@ _CHART_STYLE: Any = {
 
 
 def as_csv(table: ReportTable) -> bytes:
-    def spread(heading: str, cell: Cell) -> dict[str, object]:
-        return {heading + suffix: value for suffix, value in (cell.values or {"": cell.text}).items()}
-
-    # A heading may be a user's word, and so may repeat another.
-    names = [
-        name if name not in table.headings[:at] else f"{name} ({at + 1})" for at, name in enumerate(table.headings)
-    ]
-    cells = [list(map(spread, names, row)) for row in table.rows]
-    columns = dict.fromkeys(
-        key for at, name in enumerate(names) for key in [name, *(k for row in cells for k in row[at])]
-    )
-    return b"".join(csv_chunks(columns, ({key: cell[key] for cell in row for key in cell} for row in cells)))
+    records = table.records()
+    return b"".join(csv_chunks(dict.fromkeys(chain(max(records, key=len, default=table.headings), *records)), records))
 
 
 def as_latex(table: ReportTable) -> bytes:
@@ -109,11 +100,14 @@ CHART_FORMATS = ("svg", "png")
 
 def file_names(report: Report) -> list[str]:
     tables = [f"{table.name}.{kind}" for table in report.every(ReportTable) for kind in TABLE_FORMATS]
-    return tables + [f"{chart.name}.{kind}" for chart in report.every(Chart) for kind in CHART_FORMATS]
+    charts = [f"{chart.name}.{kind}" for chart in report.every(Chart) for kind in CHART_FORMATS]
+    return [*tables, *charts, *report.attachments]
 
 
 def report_file(report: Report, file_name: str) -> bytes:
     name, _, kind = file_name.rpartition(".")
+    if file_name in report.attachments:
+        return report.attachments[file_name]()
     if kind in TABLE_FORMATS:
         return TABLE_FORMATS[kind](report.named(ReportTable, name))
     if kind in CHART_FORMATS:

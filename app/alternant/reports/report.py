@@ -32,6 +32,21 @@ class ReportTable:
     note: str = ""
     folded: bool = False  # a detail, which a page shows on request
 
+    def records(self) -> list[dict[str, Any]]:
+        """The rows unrounded, with a key for each end of an interval."""
+        # A heading may be a user's word, and so may repeat another.
+        names = [
+            name if name not in self.headings[:at] else f"{name} ({at + 1})" for at, name in enumerate(self.headings)
+        ]
+        return [
+            {
+                name + suffix: value
+                for name, cell in zip(names, row, strict=True)
+                for suffix, value in (cell.values or {"": cell.text}).items()
+            }
+            for row in self.rows
+        ]
+
     @property
     def numeric(self) -> list[bool]:
         return [any(row[index].values for row in self.rows) for index in range(len(self.headings))]
@@ -65,9 +80,20 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Line:
+    """One of the items behind a number."""
+
+    id: int | None  # none for a row of the reference table that is no item
+    text: str  # shown where there is no item
+    facts: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Report:
     results: Any  # typed, and served as JSON
     sections: Sequence[Section]
+    lines: Callable[[Mapping[str, str]], Sequence[Line]] = lambda picks: ()  # for a cell's `items`
+    attachments: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)  # further files, by name
 
     def every(self, kind: type[_Named]) -> Iterator[_Named]:
         return (part for section in self.sections for part in section.parts if isinstance(part, kind))

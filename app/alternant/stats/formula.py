@@ -8,8 +8,8 @@ atom    := name | "1" | "(" sum ")" | "(1|" name ")"
 """
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from alternant.errors import InputError
@@ -61,6 +61,10 @@ class Formula:
     @property
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys((self.outcome, *self.predictors, *self.groups)))
+
+    def without(self, names: Collection[str]) -> "Formula":
+        terms = tuple(term for term in self.terms if not any(name in names for name in term))
+        return replace(self, terms=terms, groups=tuple(name for name in self.groups if name not in names))
 
     def __str__(self) -> str:
         parts = [":".join(map(quoted, term)) for term in self.terms] or ["1"]

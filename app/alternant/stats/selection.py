@@ -117,18 +117,18 @@ def select_terms(formula: Formula, columns: Columns, coding: Coding | None = Non
     """
     references = coding.references if coding else {}
     varying = build_design(formula, columns).formula.terms
-    full = fit_design(build_design(formula, columns, Coding(references, _interacting(varying))))
+    full = fit_design(build_design(formula, columns, Coding(references, interacting(varying))))
     if not full.reliable or full.separated.all():
         return Selection(full, full, dict.fromkeys(varying))
     p = {term: _term_p(full, term) for term in varying}
     significant = [set(term) for term, value in p.items() if value is not None and value < ALPHA]
     kept = [term for term in varying if any(set(term) <= other for other in significant)]
     smaller = Formula.of(formula.outcome, kept, formula.groups, formula.order)
-    design = build_design(smaller, columns, Coding(references, _interacting(kept)), rows=full.design.used)
+    design = build_design(smaller, columns, Coding(references, interacting(kept)), rows=full.design.used)
     return Selection(full, fit_design(replace(design, missing=full.design.missing)), p)
 
 
-def _interacting(terms: Sequence[Term]) -> frozenset[str]:
+def interacting(terms: Sequence[Term]) -> frozenset[str]:
     return frozenset(name for term in terms if len(term) > 1 for name in term)
 
 

@@ -38,6 +38,14 @@ class Factor:
         used = np.flatnonzero(np.bincount(codes + 1)[1:])
         return Factor(codes, self.levels).with_levels([self.levels[code] for code in used])
 
+    def equals(self, level: str) -> Flags:
+        return self.with_levels([level]).codes == 0
+
+    def joined(self, other: "Factor") -> "Factor":
+        """These rows, and then the other's."""
+        levels = tuple(dict.fromkeys([*self.levels, *other.levels]))
+        return Factor(np.concatenate([self.with_levels(levels).codes, other.with_levels(levels).codes]), levels)
+
     def with_levels(self, levels: Sequence[str]) -> "Factor":
         position = {level: code for code, level in enumerate(levels)}
         return Factor(np.array([*(position.get(level, -1) for level in self.levels), -1])[self.codes], tuple(levels))

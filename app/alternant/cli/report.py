@@ -1,0 +1,71 @@
+"""`alternant report` and `alternant reference`: a stored study's reports, without the site."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from alternant.cli._progress import stderr
+from alternant.cli._report import present
+from alternant.cli._store import Data, opened
+from alternant.errors import InputError, NotFoundError
+
+commands = typer.Typer()
+StudyId = Annotated[int, typer.Argument(min=1, max=2**31 - 1, help="The number in the study's address.")]
+
+
+@commands.command()
+def report(
+    name: Annotated[Literal["agreement", "evaluation", "model", "comparison", "article"], typer.Argument()],
+    study: StudyId,
+    choices: Annotated[list[str] | None, typer.Argument(help="NAME=VALUE, as in the page's address.")] = None,
+    data: Data = None,
+    json: Annotated[bool, typer.Option("--json", help="Print the results as JSON.")] = False,
+    out: Annotated[Path | None, typer.Option(help="A folder for its tables and figures.")] = None,
+) -> None:
+    """Print one of a study's reports.
+
+    For example: alternant report model 1 set=checked procedure=paper without=verb=give
+    """
+    from pydantic import ValidationError
+
+    from alternant.reports.report import Notice
+    from alternant.reports.study.catalogue import Catalogue
+    from alternant.reports.study.queries import QUERIES
+
+    kind, given = QUERIES[name], dict[str, list[str]]()
+    fields = {field: info for field, info in kind.model_fields.items() if field not in ("file", "pick", "page", "at")}
+    for field, _, value in (choice.partition("=") for choice in choices or ()):
+        if field not in fields:
+            raise InputError(f"The {name} report has no choice “{field}”. It has: {', '.join(fields)}.")
+        given.setdefault(field, []).append(value)
+    try:
+        query = kind(
+            **{field: values if fields[field].default in (None, []) else values[-1] for field, values in given.items()}
+        )  # type: ignore[arg-type]
+    except ValidationError as error:
+        raise InputError(f"{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}.") from error
+    with stderr.status("Working out the report"):
+        found, _ = Catalogue(opened(data)).report(study, query)
+    present(found, as_json=json, folder=out)
+    for part in (part for section in found.sections for part in section.parts):
+        if json and isinstance(part, Notice):
+            stderr.print(str(part), soft_wrap=True)
+
+
+@commands.command()
+def reference(
+    study: StudyId,
+    table: Annotated[Path, typer.Argument(help="A hand-made table with one row per instance.")],
+    data: Data = None,
+) -> None:
+    """Import a table as a study's `reference` set, in place of any earlier one."""
+    from alternant.reports.study.reference import import_reference
+    from alternant.studies.tables import Study
+
+    database = opened(data)
+    with database.read() as db:
+        found = db.get(Study, study)
+    if found is None:
+        raise NotFoundError(f"There is no study {study}.")
+    print(import_reference(database, found, table.name, table.read_bytes()))

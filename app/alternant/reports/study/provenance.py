@@ -1,0 +1,97 @@
+"""Where a set's rows came from, and what they are a sample of."""
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from alternant.reports.report import shown
+from alternant.stats.agreement import agreement
+from alternant.stats.ratings import Ratings
+from alternant.studies.checking.answers import independent_answers
+from alternant.studies.checking.plans import IN_QUEUE, plan_of
+from alternant.studies.checking.rounds import main_round
+from alternant.studies.documents import corpus_size
+from alternant.studies.items import UNDETECTED
+from alternant.studies.kinds.alternation import alternation_study
+from alternant.studies.tables import Entry, Item, Lease, Study
+
+_SLACK = 25  # items that one page holds ahead, so that answers can be this far out of order
+
+
+def _count(db: Session, study: Study, *conditions: object) -> int:
+    return db.scalars(select(func.count()).select_from(Item).where(Item.study_id == study.id, *conditions)).one()  # type: ignore[arg-type]
+
+
+def origin(db: Session, study: Study, name: str) -> str:
+    """For the methods paragraph."""
+    kind = alternation_study(study)
+    documents, words = corpus_size(db, study.id)
+    found = _count(db, study, Item.excluded_by != UNDETECTED)
+    excluded = _count(db, study, Item.excluded_by.not_in(["", UNDETECTED]))
+    text = (
+        f"Candidates for the {kind.alternation.title[:1].lower()}{kind.alternation.title[1:]} were extracted from "
+        f"{documents:,} texts ({words:,} words) with Alternant's “{kind.alternation.method(kind.settings)}” method. "
+        f"It found {found:,}; filters excluded {excluded:,}, and it accepted {_count(db, study, Item.accepted):,}."
+    )
+    judged = _count(db, study, Item.judged)
+    if name == "auto" or not judged:
+        return f"{text} No manual checking went into these data, and all features were annotated automatically."
+    kept, rejected = (_count(db, study, Item.outcome == outcome) for outcome in ("keep", "reject"))
+    text += f" Of {judged:,} candidates checked by hand, {kept:,} were kept and {rejected:,} rejected"
+    text += f"; {left:,} undecided ones were left out." if (left := judged - kept - rejected) else "."
+    if added := _count(db, study, Item.restored, Item.excluded_by != "", Item.outcome == "keep"):
+        text += f" The kept ones include {added:,} added or restored by hand."
+    if name == "assisted" and (unchecked := _count(db, study, Item.accepted, ~Item.judged)):
+        text += f" A further {unchecked:,} accepted candidates were used unchecked."
+    answers = independent_answers(db, main_round(db, study.id))
+    ratings = Ratings.of((given.item_id, str(given.person_id), given.verdict) for given in answers)
+    kappa = agreement(ratings[ratings.overlapping()]).fleiss_kappa
+    if not kappa.undefined:
+        text += (
+            f" On {kappa.n:,} candidates judged independently by two or more people, Fleiss’ κ was "
+            f"{shown(kappa.value)} "
+            f"(95% interval {shown(kappa.low)} to {shown(kappa.high)}; “unsure” counted as an answer)."
+        )
+    return f"{text} Features were annotated automatically."
+
+
+def sampling_notes(db: Session, study: Study, name: str) -> list[str]:
+    if name == "auto":
+        return ["The auto set is the machine's unchecked selection, not a random sample of the candidates."]
+    if name == "assisted":
+        unchecked = _count(db, study, Item.accepted, ~Item.judged)
+        notes = [f"{unchecked:,} rows of the assisted set are the machine's choice, which nobody has checked."] * bool(
+            unchecked
+        )
+    else:
+        notes = checking_notes(db, study)
+    if undecided := _count(db, study, Item.judged, Item.outcome.not_in(["keep", "reject"])):
+        notes.append(
+            f"{undecided:,} disputed, unsure or half-checked candidates are left out; they may be the hard ones."
+        )
+    return notes
+
+
+def checking_notes(db: Session, study: Study) -> list[str]:
+    """Whether the judged candidates stand for all."""
+    queued, judged = _count(db, study, IN_QUEUE), _count(db, study, IN_QUEUE, Item.judged)
+    if judged in (0, queued):
+        return []
+    share = f"{judged:,} of the {queued:,} candidates in the queue have been checked"
+    if plan_of(study).kind == "uncertain":
+        return [f"{share}, the least certain first, so they are not a random sample of the candidates."]
+    if (strays := _out_of_order(db, study)) > judged / 20:
+        return [f"{share}. They are not a random sample: about {strays:,} were picked out of the queue's random order."]
+    return [f"{share}. They came in random order, so they are a random sample of it."]
+
+
+def _out_of_order(db: Session, study: Study) -> int:
+    """Judged candidates that the queue has not reached, such as those ticked in the concordance."""
+    main = main_round(db, study.id).id
+    # Overlap items are a random draw of their own.
+    single = select(Entry).join(Item).where(Entry.round_id == main, Entry.needed <= 1, IN_QUEUE).subquery()
+    answered = select(func.count()).select_from(single).where(single.c.answered > 0)
+    leased = db.scalars(select(func.count()).where(Lease.round_id == main)).one()
+    waiting = select(single.c.rank).where(single.c.needed > 0, single.c.answered == 0).order_by(single.c.rank)
+    frontier = db.scalar(waiting.offset(leased + _SLACK).limit(1))
+    beyond = single.c.needed == 0 if frontier is None else (single.c.needed == 0) | (single.c.rank > frontier)
+    return db.scalars(answered.where(beyond)).one()
