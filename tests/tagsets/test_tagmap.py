@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 from alternant.cli import cli
 from alternant.errors import InputError
+from alternant.tagsets import read_annotation
 from tests.tagsets.samples import parallel_texts
 
 
@@ -30,6 +31,19 @@ def test_apply_writes_one_line_for_each_source_token(folder):
     assert (folder / "new.tsv").read_text() == first + second
     tagmap("apply ab.tagmap new.txt --out new.tsv --sentences")
     assert (folder / "new.tsv").read_text() == f"{first}\n{second}"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'Go,v\n",",x\n\nsee,v\n',
+        "My tags\n\nid;Word;POS\n1;Go;v\n2;,;x\n;;\n3;see;v\n",
+        '"Go"\t"v"\n","\t"x"\n\n"see"\t"v"\n',
+    ],
+)
+def test_words_and_tags_may_come_from_a_spreadsheet(table):
+    read = read_annotation(("tags.csv", table.encode()))
+    assert (read.tokens(0, 9), read.sentence_starts) == ([("Go", "v"), (",", "x"), ("see", "v")], [0, 2])
 
 
 def test_align_and_correspondences_print_or_write_tables(folder):
@@ -68,7 +82,7 @@ def test_without_a_target_the_mapping_is_to_our_taggers_penn(folder):
 )
 def test_bad_input_is_named_and_nothing_is_written(folder, line, message):
     (folder / "plain.txt").write_text("Just some words.")
-    (folder / "lemmas.txt").write_text("".join(f"word/lemma{k}\n" for k in range(6000)))
+    (folder / "lemmas.txt").write_text("".join(f"word/lemma{k}x\n" for k in range(6000)))
     before = {path: path.read_bytes() for path in folder.iterdir()}
     with pytest.raises(InputError, match=message):
         tagmap(line)

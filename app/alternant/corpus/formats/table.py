@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import chain, groupby, islice
+from itertools import chain, dropwhile, groupby, islice
 
 from alternant.corpus.metadata import SPEAKER_KEYS, TEXT_KEYS, VAGUE_KEYS, facts_of, shared_facts
 from alternant.corpus.passages import Heading, Passage, Reading
@@ -10,6 +10,7 @@ from alternant.corpus.source import Source
 from alternant.corpus.words import Word, passage_of, unescaped
 from alternant.errors import InputError
 from alternant.tables import MISSING
+from alternant.tables.cells import read_cells
 from alternant.tables.table import column_key, find_column, required_column
 
 _TEXT_NAMES = ("text", "sentence", "utterance", "content", "body", "transcript", "tweet", "message", "paragraph")
@@ -112,6 +113,23 @@ def read(source: Source) -> Reading:
             if who not in heading.speakers:
                 heading.speakers[who] = facts_of({other: row[other] for other in personal})
             yield from _paragraphs(row[column], who, row.get(unit or "") or f"{source.short_name} row {number}")
+
+
+def sentences(source: Source) -> Iterator[list[Word]]:
+    """A table with a token in each row, under a header or as just two columns. An empty row ends a sentence."""
+    rows = list(dropwhile(lambda row: sum(map(bool, row.cells)) < 2, read_cells(source.binary())))  # below any title
+    header = rows[0].cells if rows else []
+    named = find_column(header, "word", "token", "form"), find_column(header, "tag", "pos", "xpos", "upos")
+    if named[0] and named[1]:
+        word, tag = header.index(named[0]), header.index(named[1])
+        del rows[0]
+    elif header and not any(any(cells[2:]) for _, cells in rows):
+        word, tag = 0, 1
+    else:
+        raise InputError("To read this table as tagged words, give it a column named “word” and one named “tag”.")
+    for _, sentence in groupby(enumerate(rows), key=lambda numbered: numbered[1].line - numbered[0]):
+        padded = ([*cells, *[""] * len(header)] for _, (_, cells) in sentence)
+        yield [Word(cells[word], cells[tag]) for cells in padded]
 
 
 def _paragraphs(cell: str, speaker: str, unit: str) -> Iterator[Passage]:
