@@ -188,10 +188,9 @@ def test_a_reset_link_works_once_and_ends_sessions_and_tokens(site):
 
 
 def test_an_owner_cannot_reset_their_way_into_other_studies(site):
-    shared, private = new_study(site.owner), new_study(site.owner)
+    shared = new_study(site.owner)
     olga, olgas_id = member(site, shared, "Olga", "owner")
     ada, adas_id = member(site, shared, "Ada")
-    site.owner.post(f"/studies/{private}/delete", data={"name": "Datives"})
     assert reset(olga, shared, site.owner.get("/api/account").json()["id"]).status_code == 403
 
     link = reset(olga, shared, adas_id).json()["link"]

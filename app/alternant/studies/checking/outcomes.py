@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from alternant.studies.checking.rounds import EVERYONE, RoundKind
+from alternant.studies.checking.rounds import EVERYONE, RoundKind, features_under_coding
 from alternant.studies.items import decided_row, group_columns
 from alternant.studies.kinds import kind_of
 from alternant.studies.people.access import Role
@@ -74,6 +74,8 @@ def settle(db: Session, study: Study, round: Round, item: Item, entry: Entry, ju
         item.outcome = outcome.deciding[0].verdict if outcome.deciding else outcome.state
         earlier, item.decision = item.decision, _decision(outcome.deciding) if outcome.deciding else None
         kind_of(study).settled(db, item, earlier)
+        if item.coded and item.decision:
+            item.coded = _not_corrected_since(db, item, earlier) or None
         for name, value in group_columns(kind_of(study), decided_row(item)).items():
             setattr(item, name, value)
 
@@ -90,6 +92,17 @@ def _coded_value(db: Session, item: Item, feature: str, outcome: Outcome) -> Jso
         if value := db.scalar(later.order_by(Judgement.id.desc()).limit(1)):
             return value
     return {feature: deciding[0].verdict} if deciding else {}
+
+
+def _not_corrected_since(db: Session, item: Item, earlier: Json | None) -> Json:
+    """The coded values, less the merged ones that a new correction replaces."""
+
+    def set_in(decision: Json | None) -> set[tuple[str, str]]:
+        return {(name, str(decision["changes"].get(name))) for name in decision["set"]} if decision else set()
+
+    corrected = {name for name, _ in set_in(item.decision) - set_in(earlier)}
+    replaced = corrected - features_under_coding(db, item.id) if corrected else corrected
+    return {name: value for name, value in (item.coded or {}).items() if name not in replaced}
 
 
 def _decision(deciding: Sequence[Judgement]) -> Json:

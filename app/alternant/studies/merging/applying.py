@@ -62,7 +62,8 @@ def _apply(db: Session, access: Access, merge: Merge, changes: Sequence[Change],
     column, ids = changes[0].column, [change.id for change in changes]
     locked = select(Item).where(Item.id.in_(ids)).order_by(Item.id).with_for_update(key_share=True)
     items, history = {item.id: item for item in db.scalars(locked)}, history_of(db, ids)
-    due, overtaken = [], []
+    due: list[Change] = []
+    overtaken: list[Change] = []
     for change in changes:
         item = items[change.id]
         value = item.outcome if column == OUTCOME.name else decided_row(item).get(column)

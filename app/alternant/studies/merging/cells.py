@@ -2,6 +2,7 @@
 
 import math
 import re
+from datetime import date, timedelta
 from typing import Any
 from unicodedata import normalize
 
@@ -22,7 +23,7 @@ def is_empty(value: Any) -> bool:
 
 def plain(text: str) -> str:
     """Without what spreadsheets add, drop or correct: spaces, curly apostrophes, the apostrophe that marks text."""
-    return " ".join(normalize("NFC", text).replace("’", "'").replace("‘", "'").split()).lstrip("'")
+    return " ".join(normalize("NFKC", text).replace("’", "'").replace("‘", "'").split()).lstrip("'")
 
 
 def says(cell: str, value: Any) -> bool:
@@ -58,7 +59,7 @@ def _says_text(cell: str, original: str) -> bool:
         return True
     if not original.isascii():  # a CSV file that was opened, or saved, as Windows-1252
         misread, lossy = original.encode().decode("cp1252", "ignore"), original.encode("cp1252", "replace")
-        return cell in (plain(misread), plain(lossy.decode("cp1252")))
+        return re.sub("[\x81\x8d\x8f\x90\x9d]", "", cell) in (plain(misread), plain(lossy.decode("cp1252")))
     if text.casefold() in ("true", "false"):
         return _TRUTHS.get(cell.casefold()) is _TRUTHS[text.casefold()]
     if (number := readings(text.removesuffix("%")).get(".")) is not None:
@@ -69,16 +70,18 @@ def _says_text(cell: str, original: str) -> bool:
 
 def _same_date(cell: str, text: str) -> bool:
     """1-2 comes back as 02-Jan or 2027-01-02. A date in the text's own layout was typed by a person."""
+    if re.fullmatch("[0-9]{5}", cell):  # days since 1900, where the cell has lost its date format
+        return str(date(1899, 12, 30) + timedelta(int(cell))) == text
     if not (_DATE.fullmatch(cell) and _DATE.fullmatch(text)) or _layout(cell) == _layout(text):
         return False
     parts = _date_parts(cell)
     return all(parts.count(part) >= _date_parts(text).count(part) for part in _date_parts(text))
 
 
-def _layout(date: str) -> str:
-    return re.sub(r"\d\d?", "0", re.sub(r"[a-z]+", "m", date.lower()))
+def _layout(text: str) -> str:
+    return re.sub(r"\d\d?", "0", re.sub(r"[a-z]+", "m", text.lower()))
 
 
-def _date_parts(date: str) -> list[int]:
-    parts = re.findall(_DATE_PART, date.lower())
+def _date_parts(text: str) -> list[int]:
+    parts = re.findall(_DATE_PART, text.lower())
     return [int(part) % 100 if part.isdigit() else _MONTHS.index(part[:3]) + 1 for part in parts]

@@ -66,14 +66,14 @@ def read_edits(db: Session, study: Study, file: IO[bytes], on_progress: Callable
 
     editable, size = {*editable_columns(study), *edits.new_columns}, set_sizes(db, study)["everything"]
     fixed = [name for name in columns if name not in {*editable, "id", STAMP} and not _DERIVED.fullmatch(name)]
-    identity = [name for name in ("document", f"{kind_of(study).groups.get('lemma')}_start") if name in columns]
+    identity = [name for name in ("document", kind_of(study).place) if name in columns]
     for done, (id, rows) in enumerate(_by_id(set_rows(db, study, "everything"))):
         on_progress(done, size)
         if taken := {name for name in edits.new_columns if name in rows[0]}:
             raise InputError(f"Alternant uses the name “{min(taken)}” itself. Rename that column.")
         for line, *values in map(orjson.loads, waiting.pop(id, ())):
             cells = dict(zip(columns, values, strict=True))
-            if not _is_about(study, cells, rows[0], identity):
+            if not any(_is_about(study, cells, row, identity) for row in rows):
                 edits.problems.append((line, f"The row is not item {id}. Is it another study's, or half sorted?"))
                 continue
             stamp = cells.get(STAMP, "")

@@ -20,6 +20,11 @@ def login_of(name: str) -> str:
     return " ".join(normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
+def sign_in_name(person: Person) -> str:
+    """Someone who came with an archive keeps their name, but may sign in by another if it was taken here."""
+    return person.name if login_of(person.name) == person.login else person.login
+
+
 def person_named(db: Session, name: str) -> Person | None:
     return db.scalar(select(Person).where(Person.login == login_of(name)))
 

@@ -51,7 +51,7 @@ def change_password(database: Database, person: Person, old: str, new: str, brow
     hashed = hash_password(new, person.name)
     if person.password_hash:
         try:
-            authenticate(database, person.name, old, browser)
+            authenticate(database, person.login, old, browser)
         except ForbiddenError as error:
             raise ForbiddenError("That is not your present password.") from error
     with database.write() as db:

@@ -1,18 +1,17 @@
 """Two snapshots, row by row."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
 from operator import itemgetter
 from typing import Any, Literal
 
 from alternant.alternations.rows import Row
 from alternant.studies.database import Database
+from alternant.studies.kinds import kind_of
 from alternant.studies.snapshots.stored import snapshot_rows
-from alternant.studies.tables import Snapshot
+from alternant.studies.tables import Snapshot, Study
 
-Key = tuple[int, int]
 COLUMNS = {
     "id": "The item's id.",
     "change": "added or removed, for a row; changed, for one of its values.",
@@ -59,20 +58,26 @@ def compare(database: Database, first: Snapshot, second: Snapshot, skip: int, li
 
 
 def differences(database: Database, first: Snapshot, second: Snapshot) -> Iterator[Difference]:
-    """Items never change their order, so the two can be read side by side with only ids in memory."""
-    in_second = {key for key, _ in _keyed(snapshot_rows(database, second))}
-    later = _keyed(snapshot_rows(database, second))
-    for key, before in _keyed(snapshot_rows(database, first)):
+    """Rows never change their order, so the two are read side by side.
+
+    They are matched by their place in the text, as ids change when a study moves to another server.
+    """
+    with database.read() as db:
+        key_of = itemgetter("document", kind_of(db.get_one(Study, first.study_id)).place)
+    in_second = set(map(key_of, snapshot_rows(database, second)))
+    later = snapshot_rows(database, second)
+    for before in snapshot_rows(database, first):
+        key = key_of(before)
         if key not in in_second:
             yield Difference(before["id"], "removed", before["sentence"])
             continue
-        for other, after in later:
-            if other == key:
-                if before != after and (values := _differing(before, after)):
+        for after in later:
+            if key_of(after) == key:
+                if before != after and (values := _differing(before | {"id": after["id"]}, after)):
                     yield Difference(after["id"], "changed", after["sentence"], values)
                 break
             yield Difference(after["id"], "added", after["sentence"])
-    for _, after in later:
+    for after in later:
         yield Difference(after["id"], "added", after["sentence"])
 
 
@@ -81,13 +86,6 @@ def difference_rows(database: Database, first: Snapshot, second: Snapshot) -> It
     for difference in differences(database, first, second):
         for column, (before, after) in (difference.values or {"": (None, None)}).items():
             yield vars(difference) | {"column": column, "before": before, "after": after}
-
-
-def _keyed(rows: Iterable[Row]) -> Iterator[tuple[Key, Row]]:
-    """The parts of a split sentence share an id."""
-    for id, parts in groupby(rows, itemgetter("id")):
-        for number, row in enumerate(parts):
-            yield (id, number), row
 
 
 def _differing(before: Row, after: Row) -> dict[str, tuple[Any, Any]]:

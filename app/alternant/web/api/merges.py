@@ -96,7 +96,7 @@ def show_merge(
 @router.post("/studies/{study_id}/merges/{merge_id}/confirm", status_code=202)
 def confirm_merge(access: Editor, merge_id: PathId, confirmation: Confirmation | None = None) -> MergeState:
     """Starts to store the changes. In a conflict, the study's value stays unless you overrule it."""
-    wanted = confirmation or Confirmation()
+    wanted = confirmation or Confirmation(overrule=[])
     confirm(access, merge_id, wanted.overrule, overrule_all=wanted.overrule_all)
     return show_merge(access, merge_id)
 

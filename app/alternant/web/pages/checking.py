@@ -86,6 +86,7 @@ def features(
         row = shown_row(item_of(db, access.study.id, item_id)) | changes
         hidden = features_under_coding(db, item_id)
     shown = [feature for name, feature in features_of(access.study).items() if name not in hidden]
+    shown = [feature for feature in shown if feature.levels or not feature.coded]  # not a spreadsheet's own columns
     return page(
         request, "cards/features.html", access, row=row, features=shown, set_here=corrections.get("features", {})
     )

@@ -37,7 +37,7 @@ def merge(request: Request, access: Editor, merge_id: PathId) -> Response:
     state = api.show_merge(access, merge_id)
     ids = [cell.id for cell in (*state.preview.changes, *state.preview.conflicts)] if state.preview else []
     with access.database.read() as db:
-        sentences = dict(
+        sentences: dict[int, str] = dict(
             db.execute(select(Item.id, Item.payload["sentence"].as_string()).where(Item.id.in_(ids))).all()
         )
     return page(request, "merges/preview.html", access, merge=state, sentences=sentences)

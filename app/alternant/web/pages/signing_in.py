@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from alternant.errors import ForbiddenError
+from alternant.studies.people.accounts import sign_in_name
 from alternant.studies.people.credentials import holder
 from alternant.studies.people.invitations import invitation_by, join, join_as_newcomer
 from alternant.studies.people.passwords import authenticate
@@ -79,7 +80,7 @@ def join_with_own_account(
 @router.get("/reset/{secret}")
 def reset_page(request: Request, database: Store, secret: str) -> Response:
     with database.read() as db:
-        return page(request, "people/reset.html", name=person_to_reset(db, secret).name)
+        return page(request, "people/reset.html", name=sign_in_name(person_to_reset(db, secret)))
 
 
 @router.post("/reset/{secret}", dependencies=HASHING)
