@@ -29,7 +29,12 @@ def _phrases(example: Example, kind: str, label: str) -> list[Clause]:
 
 
 def infinitives(example: Example) -> list[Clause]:
-    return example.clauses + _phrases(example, "infinitive complement", EMBEDDED)
+    """One that ends in an adverbial clause stops where its MAIN does, so that the two do not cross."""
+    mains = [clause for clause in example.clauses if clause.label == MAIN]
+    return example.clauses + [
+        phrase._replace(end=min([phrase.end, *(main.end for main in mains if main.start <= phrase.start < main.end)]))
+        for phrase in _phrases(example, "infinitive complement", EMBEDDED)
+    ]
 
 
 def whole_mains(example: Example) -> list[Clause]:
@@ -54,7 +59,6 @@ CONVENTIONS: dict[str, tuple[Convention, str]] = {
 }
 
 
-@one_thread
 def main(
     trees: Annotated[Path, typer.Argument(help="A folder of EWT_*.conllu and GUM_*.conllu files.")],
     evaluation: Annotated[Path, typer.Argument(help="The JSON Lines that were kept out of training.")],
@@ -65,7 +69,8 @@ def main(
     taught = shuffle.sample(treebank(trees, evaluation).held_out, corrected)
     gum = [tree for path in shuffle.sample(sorted(trees.glob("GUM_*.conllu")), 40) for tree in read_trees(path)]
     tests = [from_tree(tree) for tree in shuffle.sample(gum, scored)]
-    read = [list(charts(example.text)) for example in tests]
+    with one_thread():
+        read = [list(charts(example.text)) for example in tests]
     for name, (convention, label) in CONVENTIONS.items():
         started = time.process_time()
         retrained = fit([Sentence(example.text, convention(example)) for example in taught])

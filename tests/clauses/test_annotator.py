@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from alternant.clauses.annotator import Annotator
-from alternant.clauses.decode import best_nesting, follows_the_guide
+from alternant.clauses.decode import best_nesting
 from alternant.clauses.hints import hints
+from alternant.clauses.scheme import Scheme, placements
 from alternant.clauses.scores import scores
 from alternant.clauses.spans import LABELS, Clause, Sentence, checked, words
 from alternant.errors import InputError
@@ -62,7 +63,7 @@ def test_odd_lines_get_valid_spans(text):
 @given(texts)
 def test_spans_nest_and_start_and_end_on_words(text):
     clauses, found = annotate(text).clauses, words(text)
-    assert checked(text, clauses) == clauses and follows_the_guide(clauses)
+    assert checked(text, clauses) == clauses and set(placements(clauses)) <= Scheme().allowed
     assert {c.start for c in clauses} <= {w.start for w in found} and {c.end for c in clauses} <= {w.end for w in found}
 
 
@@ -75,14 +76,26 @@ spans = st.builds(
 
 
 @given(st.dictionaries(spans, st.floats(0, 1), max_size=12), st.booleans())
-def test_decoding_never_crosses_whatever_the_scores(probabilities, by_the_guide):
-    chosen = best_nesting(probabilities, by_the_guide)
+def test_decoding_never_crosses_whatever_the_scores(probabilities, covering):
+    chosen = best_nesting(probabilities, Scheme(main_or_fragment=covering))
     assert checked("x" * 20, chosen) == chosen
 
 
 def test_decoding_prefers_two_likely_spans_to_a_likelier_one_that_crosses_both():
     left, right, across = Clause(0, 4, "MAIN"), Clause(5, 9, "MAIN"), Clause(2, 7, "MAIN")
-    assert best_nesting({left: 0.7, right: 0.7, across: 0.9}, by_the_guide=False) == [left, right]
+    assert best_nesting({left: 0.7, right: 0.7, across: 0.9}, Scheme(main_or_fragment=False)) == [left, right]
+
+
+def test_a_teams_habit_widens_the_scheme_and_a_slip_does_not():
+    usual, unusual = marked("[S If so], [M go].").clauses, marked("[M [S If so], go].").clauses
+    assert Scheme.followed_in([usual] * 99 + [unusual]) == Scheme()
+    habit = Scheme.followed_in([usual] * 90 + [unusual] * 10)
+    assert (
+        best_nesting(dict.fromkeys(unusual, 0.9), habit)
+        == unusual
+        != best_nesting(dict.fromkeys(unusual, 0.9), Scheme())
+    )
+    assert Annotator.from_bytes(Annotator(annotate.weights, habit).to_bytes()).scheme == habit
 
 
 def test_hints_point_at_doubts_and_at_known_patterns():

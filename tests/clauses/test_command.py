@@ -26,7 +26,7 @@ def test_a_folder_is_cut_into_sentences_and_counted(tmp_path):
     (folder := tmp_path / "essays").mkdir()
     (folder / "a.txt").write_text("We left because it rained. I cooked, and she ate.")
     (folder / "b.txt").write_text("Nobody knows that he sings.")
-    run(folder, "--out", tmp_path / "out.tsv", "--counts", tmp_path / "counts.csv")
+    run(folder, "--out", tmp_path / "out.tsv", "--workers", 2, "--counts", tmp_path / "counts.csv")
     assert (tmp_path / "out.tsv").read_text().count("#Text=") == 3
     rows = csv.DictReader((tmp_path / "counts.csv").read_text().splitlines())
     assert [(row["document"], row["t_units"], row["dependent"]) for row in rows] == [

@@ -1,8 +1,11 @@
 """The clause annotator: the shipped encoder under a last layer that a study can retrain."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from io import BytesIO
+from itertools import islice
 from typing import NamedTuple
 from zipfile import BadZipFile
 
@@ -12,18 +15,26 @@ from threadpoolctl import ThreadpoolController
 from alternant.clauses.chart import Chart, Floats, charts, span_layer
 from alternant.clauses.decode import best_nesting
 from alternant.clauses.hints import Hint, hints
-from alternant.clauses.spans import FRAGMENT, LABELS, MAIN, Clause, words
+from alternant.clauses.scheme import Scheme
+from alternant.clauses.spans import FRAGMENT, LABELS, MAIN, Clause, Sentence, words
 from alternant.errors import InputError
 
 WORTH_WEIGHING = 0.02
-# On matrices this small, more threads double the CPU time and save none.
-one_thread = ThreadpoolController().wrap(limits=1)
+BATCH = 256
+_threads = ThreadpoolController()
 
 
 class Annotation(NamedTuple):
     clauses: list[Clause]
     hints: list[Hint]  # where a person should look twice
     certainty: float  # about the span that the model is least sure of, marked or not: from 0.5 to 1
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """On matrices this small, more threads double the CPU time and save none."""
+    with _threads.limit(limits=1):
+        yield
 
 
 def softmax(scores: Floats) -> Floats:
@@ -34,7 +45,7 @@ def softmax(scores: Floats) -> Floats:
 @dataclass(frozen=True, eq=False)
 class Annotator:
     weights: Floats  # a chart's features -> no span, then each label
-    by_the_guide: bool = True  # False for a team that nests MAIN, or marks spans in a FRAGMENT
+    scheme: Scheme = field(default_factory=Scheme)
 
     @classmethod
     def shipped(cls) -> "Annotator":
@@ -44,7 +55,8 @@ class Annotator:
     def from_bytes(cls, saved: bytes) -> "Annotator":
         try:
             with np.load(BytesIO(saved)) as arrays:
-                annotator, base = cls(arrays["weights"], bool(arrays["by_the_guide"])), arrays["base"]
+                scheme = Scheme(frozenset(arrays["allowed"].tolist()), bool(arrays["main_or_fragment"]))
+                annotator, base = cls(arrays["weights"], scheme), arrays["base"]
         except (ValueError, KeyError, EOFError, TypeError, BadZipFile) as error:
             raise InputError("This is not a clause model. Download one from a study's Model page.") from error
         if not np.array_equal(base, span_layer("labels")):
@@ -52,28 +64,41 @@ class Annotator:
         return annotator
 
     def to_bytes(self) -> bytes:
-        np.savez(saved := BytesIO(), weights=self.weights, by_the_guide=self.by_the_guide, base=span_layer("labels"))
+        np.savez(
+            saved := BytesIO(),
+            weights=self.weights,
+            allowed=sorted(self.scheme.allowed),
+            main_or_fragment=self.scheme.main_or_fragment,
+            base=span_layer("labels"),
+        )
         return saved.getvalue()
 
     def __call__(self, text: str) -> Annotation:
         return self.annotate(text, charts(text))
 
-    @one_thread
+    def mark(self, sentences: Iterable[Sentence], workers: int = 1) -> Iterator[Sentence]:
+        """The sentences with their clauses, in order. Threads are enough, since the encoder runs outside Python."""
+        remaining = iter(sentences)
+        with one_thread(), ThreadPoolExecutor(workers) as pool:
+            while batch := list(islice(remaining, BATCH)):
+                yield from pool.map(lambda sentence: replace(sentence, clauses=self(sentence.text).clauses), batch)
+
+    @one_thread()
     def annotate(self, text: str, read: Iterable[Chart]) -> Annotation:
         clauses: list[Clause] = []
         probabilities: dict[Clause, float] = {}
         for chart in read:
             scored = self._probabilities(chart)
-            clauses += best_nesting(scored, self.by_the_guide)
+            clauses += best_nesting(scored, self.scheme)
             probabilities |= scored
-        if self.by_the_guide:
+        if self.scheme.main_or_fragment:
             clauses = _fragment_or_clauses(text, clauses)
         certainty = min((max(probability, 1 - probability) for probability in probabilities.values()), default=0.5)
         return Annotation(clauses, hints(text, clauses, probabilities), certainty)
 
     def _probabilities(self, chart: Chart) -> dict[Clause, float]:
         table = softmax(chart.features @ self.weights)[:, 1:]
-        if self.by_the_guide:
+        if self.scheme.main_or_fragment:
             table[(chart.starts > chart.starts[0]) | (chart.ends < chart.ends[-1]), LABELS.index(FRAGMENT)] = 0
         return {
             Clause(int(chart.starts[row]), int(chart.ends[row]), LABELS[column]): float(table[row, column])
@@ -86,4 +111,5 @@ def _fragment_or_clauses(text: str, clauses: list[Clause]) -> list[Clause]:
     if any(clause.label == MAIN for clause in clauses):
         return [clause for clause in clauses if clause.label != FRAGMENT]
     found = words(text)
-    return [Clause(found[0].start, found[-1].end, FRAGMENT)] if found else []
+    whole = [Clause(found[0].start, found[-1].end, FRAGMENT)] if found else []
+    return clauses if clauses[:1] == whole else whole

@@ -52,7 +52,7 @@ def _doc(nlp: "Language", sentence: Sentence) -> "Doc":
         tokens += [piece.of(sentence.text) for piece in pieces]
         spaces += [False] * (len(pieces) - 1) + [bool(token.whitespace_)]
     doc = Doc(nlp.vocab, tokens, spaces, user_data={"document": sentence.document})
-    doc.spans[SPANS_KEY] = [doc.char_span(*clause) for clause in sentence.clauses]
+    doc.spans[SPANS_KEY] = [doc.char_span(*clause) for clause in sentence.clauses]  # type: ignore[misc]
     return doc
 
 

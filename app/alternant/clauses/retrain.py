@@ -8,17 +8,17 @@ import numpy as np
 
 from alternant.clauses.annotator import Annotator, one_thread, softmax
 from alternant.clauses.chart import PHRASE_SCALE, Chart, Floats, charts, span_layer
-from alternant.clauses.decode import follows_the_guide
+from alternant.clauses.scheme import Scheme
 from alternant.clauses.scores import Score, scores
 from alternant.clauses.spans import LABELS, Clause, Sentence, words
 from alternant.errors import InputError
 
 FEWEST, MOST = 50, 5_000  # sentences; more than this teach a last layer nothing further
 HELD_OUT = 0.2
-PULL = 8.0  # towards the shipped weights, so that a few sentences cannot undo what the model knows
+PULL = 300.0  # towards the shipped weights, so that a few sentences cannot undo what the model knows
+PHRASE_PULL = 1.0  # weaker, so that a known kind of phrase is the first thing to be given a label
 # Most runs of words are plainly nothing. A sample of them stands for the rest.
 PLAIN, SAMPLED = 0.002, 0.03
-STRAYING = 0.04  # the share of sentences that must break the guide's structure before it is taken as meant
 
 
 class Retrained(NamedTuple):
@@ -34,7 +34,6 @@ def draw(text: str) -> float:
     return int.from_bytes(blake2b(" ".join(text.casefold().split()).encode(), digest_size=4).digest()) / 2**32
 
 
-@one_thread
 def retrain(
     sentences: Sequence[Sentence],
     current: Annotator,
@@ -53,7 +52,8 @@ def retrain(
     annotator = fit(training, lambda done: on_progress(done, total))
     pairs = []
     for done, sentence in enumerate(held_out, len(training) + 1):
-        read = list(charts(sentence.text))
+        with one_thread():
+            read = list(charts(sentence.text))
         pairs.append(
             [(model.annotate(sentence.text, read).clauses, sentence.clauses) for model in (current, annotator)]
         )
@@ -62,6 +62,7 @@ def retrain(
     return Retrained(annotator, len(training), len(held_out), old, new)
 
 
+@one_thread()
 def fit(sentences: Sequence[Sentence], on_read: Callable[[int], None] = lambda done: None) -> Annotator:
     from scipy.optimize import minimize  # slow to import, and the site reads this module's limits
 
@@ -80,10 +81,10 @@ def fit(sentences: Sequence[Sentence], on_read: Callable[[int], None] = lambda d
         return surprise + (pull * change**2).sum() / 2, (gradient + pull * change).ravel()
 
     pull = np.full((len(prior), 1), PULL)
-    pull[len(span_layer("labels")) :] /= 30
+    pull[len(span_layer("labels")) :] = PHRASE_PULL
     best = minimize(loss, np.zeros(prior.size), jac=True, method="L-BFGS-B", options={"maxiter": 200})
-    strays = sum(not follows_the_guide(sentence.clauses) for sentence in sentences)
-    return Annotator((prior + best.x.reshape(prior.shape)).astype(np.float32), strays <= STRAYING * len(sentences))
+    scheme = Scheme.followed_in([sentence.clauses for sentence in sentences])
+    return Annotator((prior + best.x.reshape(prior.shape)).astype(np.float32), scheme)
 
 
 def _on_words(sentence: Sentence) -> list[Clause]:

@@ -26,7 +26,11 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
         units = list(accumulate((2 if character > "\uffff" else 1 for character in text), initial=origin))
         names = {clause: f"{clause.label}[{next(ids)}]" for clause in outermost_first(sentence.clauses)}
         lines = ["", *(f"#Text={_escaped(_IN_TEXT, line)}" for line in text.split("\n"))]
-        tokens = [piece for match in _TOKEN.finditer(text) for piece in cut_at_edges(*match.span(), sentence.clauses)]
+        tokens = [
+            piece
+            for match in _TOKEN.finditer(text)
+            for piece in cut_at_edges(match.start(), match.end(), sentence.clauses)
+        ]
         for place, (start, end) in enumerate(tokens, 1):
             cell = "|".join(name for clause, name in names.items() if clause.start <= start and end <= clause.end)
             token = _escaped(_IN_TOKEN, text[start:end])

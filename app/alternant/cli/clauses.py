@@ -13,6 +13,7 @@ def clauses(
     lines: Annotated[bool, typer.Option("--lines", help="Take each line as it is for one sentence.")] = False,
     counts: Annotated[Path | None, typer.Option(help="Also write each document's counts, as .csv or .xlsx.")] = None,
     model: Annotated[Path | None, typer.Option(help="A retrained model, downloaded from a study.")] = None,
+    workers: Annotated[int, typer.Option(min=1, max=64, help="How many processor cores to use.")] = 1,
 ) -> None:
     """Mark MAIN, SUBORDINATE, EMBEDDED and FRAGMENT clauses."""
     from alternant.threads import use_one_thread
@@ -46,18 +47,19 @@ def clauses(
     problems: list[Problem] = []
     totals: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def annotated(read: Iterator[Sentence | Problem]) -> Iterator[Sentence]:
+    one_file = lines and len(paths) == 1  # its lines pair up with the output's, and need no document name
+
+    def readable(read: Iterator[Sentence | Problem]) -> Iterator[Sentence]:
         for found in read:
             if isinstance(found, Problem):
                 problems.append(found)
-                continue
-            sentence = replace(found, clauses=annotator(found.text).clauses)
+            else:
+                yield found
+
+    def annotated(read: Iterator[Sentence | Problem]) -> Iterator[Sentence]:
+        for sentence in annotator.mark(readable(read), workers):
             totals[sentence.document].update(counting.counts(sentence))
-            yield (
-                replace(sentence, document="")
-                if lines and len(paths) == 1 and paths[0].name == found.document
-                else sentence
-            )
+            yield replace(sentence, document="") if one_file and sentence.document == paths[0].name else sentence
 
     # The output is put in place at the end, so a failure leaves an earlier file as it was.
     with progress() as bar, TemporaryFile() as scratch:

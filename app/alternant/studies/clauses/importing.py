@@ -68,7 +68,10 @@ def import_document(
 
 
 def _add(access: Access, source: str, name: str, sentences: Sequence[Sentence]) -> int | None:
-    reading = [Heading(metadata=dict(AS_IMPORTED)), *(Passage(sentence.text) for sentence in sentences)]
+    reading: list[Heading | Passage] = [
+        Heading(metadata=dict(AS_IMPORTED)),
+        *(Passage(sentence.text) for sentence in sentences),
+    ]
     documents = (replace(part, name=name) for part in assemble(name, reading))
     batch = list(pieces(documents, source, lambda problem: None))
     store_pieces(access.database, access.study.id, batch, lambda db, part_ids, words: None)
@@ -78,18 +81,18 @@ def _add(access: Access, source: str, name: str, sentences: Sequence[Sentence]) 
 def _answer(
     access: Access, document_id: int | None, sentences: Sequence[Sentence], on_progress: Callable[[], None]
 ) -> Counter[str]:
-    by_text: dict[str, deque[Item]] = defaultdict(deque)
+    by_text: dict[str, deque[int]] = defaultdict(deque)
     with access.database.read() as db:
-        for item in db.scalars(
+        for stored in db.scalars(
             select(Item).filter_by(study_id=access.study.id, document_id=document_id).order_by(Item.anchor)
         ):
-            by_text[item.payload["sentence"]].append(item)
+            by_text[stored.payload["sentence"]].append(stored.id)
     results: Counter[str] = Counter()
     for first in range(0, len(sentences), ANSWERS_A_COMMIT):
         with access.database.bulk() as db:
             for sentence in sentences[first : first + ANSWERS_A_COMMIT]:
                 alike = by_text[sentence.text.replace("\0", " ")]
-                item = db.get_one(Item, alike.popleft().id) if alike else None
+                item = db.get_one(Item, alike.popleft()) if alike else None
                 result = (
                     "unmatched"
                     if item is None
