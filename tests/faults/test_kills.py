@@ -56,7 +56,7 @@ def test_a_full_disk_is_reported_and_work_goes_on_once_there_is_room(tmp_path):
         ):
             assert refused.status_code == 503 and "disk is full" in refused.json()["detail"]
         eventually(lambda: 503 in study.statuses)
-        assert server.rows(study.id, "auto")  # reading goes on
+        assert study.state()["candidates"]  # reading goes on
         allow_files_of(resource.RLIM_INFINITY)
         study.assert_whole()
 

@@ -24,23 +24,24 @@ CERTIFICATE = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=lab.localhost
 
 
 @pytest.fixture
-def proxied(tmp_path):
+def proxied(site, tmp_path):
     """The public address, and the owner's sign-in link."""
     nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
     if not (nginx and shutil.which("openssl")):
         pytest.skip("needs nginx and openssl")
+    site.study()
     inner, outer = str(free_port()), free_port()
     location = re.findall(r"```nginx\n(.*?)```", MANUAL.read_text(), re.DOTALL)[0].replace("8000", inner)
     (tmp_path / "nginx.conf").write_text(NGINX.format(port=outer, location=location))
     subprocess.run(CERTIFICATE.split(), cwd=tmp_path, check=True, capture_output=True)
     public = f"https://lab.localhost:{outer}/alternant"
-    serve = [sys.executable, "-m", "alternant.cli", "serve", "--no-browser", "--workers", "1", "--port", inner]
-    settings = {"ALTERNANT_PUBLIC_URL": public, "ALTERNANT_DATA": str(tmp_path), "ALTERNANT_DATABASE_URL": ""}
+    serve = [sys.executable, "-m", "alternant.cli", "serve", "--no-browser", "--workers", "0", "--port", inner]
+    settings = {"ALTERNANT_PUBLIC_URL": public, "ALTERNANT_DATA": str(tmp_path / "data"), "ALTERNANT_DATABASE_URL": ""}
     with ExitStack() as stack:
         stack.callback(subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf"]).kill)
-        site = subprocess.Popen(serve, env=os.environ | settings, stdout=subprocess.PIPE, text=True)
-        stack.callback(site.kill)
-        link = site.stdout.readline().strip()
+        server = subprocess.Popen(serve, env=os.environ | settings, stdout=subprocess.PIPE, text=True)
+        stack.callback(server.kill)
+        link = server.stdout.readline().strip()
         eventually(lambda: httpx2.get(f"http://127.0.0.1:{inner}/health", timeout=60, trust_env=False).is_success)
         yield public, link
 
@@ -52,7 +53,7 @@ def test_the_main_job_stays_below_the_public_address(proxied, browser):
     page.set_default_timeout(60_000)
     page.on("response", lambda response: responses.append((response.url, response.status)))
     page.goto(link)
-    page.get_by_role("button", name="Try the sample corpus").click()
+    page.get_by_role("link", name="A study").click()
     page.get_by_role("button", name="Start checking").click()
     page.wait_for_selector("[data-candidate]")
     with page.expect_response(lambda response: "judgement" in response.url):
@@ -62,6 +63,10 @@ def test_the_main_job_stays_below_the_public_address(proxied, browser):
         page.goto(tab)
         for address in page.locator("a[href]").evaluate_all("links => links.map((link) => link.href)"):
             assert address.startswith(public) or not address.startswith((public.removesuffix("alternant"), "http:"))
+    page.goto(public)
+    page.get_by_label("Name", exact=True).fill("Another")
+    page.get_by_role("button", name="Create the study").click()
+    page.wait_for_url(f"{public}/studies/2")
     page.goto(f"{public}/docs")
     expect(page.get_by_text("/api/studies", exact=True).first).to_be_visible()
     assert not [(url, status) for url, status in responses if status >= 400 or not url.startswith((public, "data:"))]

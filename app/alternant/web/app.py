@@ -21,12 +21,11 @@ def create_app(database: Database) -> FastAPI:
         title="Alternant",
         version=version("alternant"),
         description="Send `Authorization: Bearer TOKEN`, with a token from your account page or `alternant token`.",
-        root_path=database.settings.prefix,
         docs_url=None,
         redoc_url=None,
         form_limits={"max_files": FILE_LIMIT, "max_fields": 10_000},
     )
-    app.state.database = database
+    app.state.database, app.state.prefix = database, database.settings.prefix
     app.state.tabs, app.state.tools = [], []
     for module in _modules(api):
         app.include_router(

@@ -37,8 +37,10 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        if not f"{scope['path']}/".startswith(f"{self.settings.prefix}/"):  # a proxy may or may not strip it
-            scope["path"] = self.settings.prefix + scope["path"]
+        # A proxy may or may not strip the prefix. A redirect for a final slash would name the address behind it.
+        path, prefix = scope["path"].rstrip("/"), self.settings.prefix
+        below = path.removeprefix(prefix) if f"{path}/".startswith(f"{prefix}/") else path
+        scope.update(root_path=prefix, path=prefix + (below or "/"))
         request = Request(scope)
         section = route_path(request).split("/")[1]
 

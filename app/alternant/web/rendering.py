@@ -75,14 +75,14 @@ templates.filters |= {
 
 def route_path(request: Request) -> str:
     """The path, without the prefix that the site is served under."""
-    return str(request.scope["path"].removeprefix(request.app.root_path)) or "/"
+    return str(request.scope["path"].removeprefix(request.app.state.prefix)) or "/"
 
 
 def page(
     request: Request, template: str, access: Access | None = None, status_code: int = 200, **context: Any
 ) -> Response:
     """A page or a fragment. With `access`, the template also has `study` and `here`, the study's address."""
-    root = request.app.root_path
+    root = request.app.state.prefix
     notice = "" if "hx-request" in request.headers else unquote(request.cookies.get(_NOTICE, ""))
     shared = {
         "root": root,
@@ -111,7 +111,7 @@ def page(
 
 def redirect(request: Request, path: str, notice: str = "") -> Response:
     """Go to a page of the site, which shows the notice once."""
-    address = request.app.root_path + path
+    address = request.app.state.prefix + path
     by_htmx = "hx-request" in request.headers
     response = Response(headers={"HX-Redirect": address}) if by_htmx else RedirectResponse(address, 303)
     if notice:
@@ -136,4 +136,4 @@ def full_address(request: Request, path: str) -> str:
 
 def cookie_options(request: Request) -> dict[str, Any]:
     secure = full_address(request, "").startswith("https:")
-    return {"path": request.app.root_path or "/", "httponly": True, "samesite": "lax", "secure": secure}
+    return {"path": request.app.state.prefix or "/", "httponly": True, "samesite": "lax", "secure": secure}

@@ -46,7 +46,7 @@ def check_one(request: Request, access: Reviewer, item_id: PathId) -> Response:
 
 
 def _screen(request: Request, access: Access, round: Round | None, **options: Any) -> Response:
-    study, root = access.study, request.app.root_path
+    study, root = access.study, request.app.state.prefix
     options |= {
         "api": f"{root}/api/studies/{study.id}",
         "pages": f"{root}/studies/{study.id}",

@@ -49,7 +49,7 @@ def _add_pages(kind: type[Query]) -> None:
     async def result(request: Request, access: Reviewer, query: Annotated[kind, fastapi.Query()]) -> Response:  # type: ignore[valid-type]
         if await run_in_threadpool(_is_current, access, query):
             return Response(status_code=204)
-        return HTMLResponse(await views.view(access, query, views.as_html, request.app.root_path))
+        return HTMLResponse(await views.view(access, query, views.as_html, request.app.state.prefix))
 
 
 for _kind in QUERIES.values():
