@@ -34,7 +34,8 @@ DEFINITIONS = {
     "givenness": Feature(
         "Giv",
         "Givenness of the {0}",
-        "Given if what the {0} refers to was mentioned in the 20 preceding clauses, or is the speaker or the hearer.",
+        "Given if what the {0} refers to was mentioned in the 20 preceding clauses. The rules also count every "
+        "personal pronoun; the learned method may take a first “you” or “me” as new.",
         ("given", "new"),
     ),
     "number": Feature(
@@ -46,7 +47,7 @@ DEFINITIONS = {
     "person": Feature(
         "Prs",
         "Person of the {0}",
-        "Local if the {0}'s head is a pronoun of the first or second person.",
+        "Local if the {0}'s head is a pronoun of the first or second person, or follows one: “you guys”.",
         ("local", "nonlocal"),
     ),
     "pronominality": Feature(

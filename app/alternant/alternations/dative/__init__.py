@@ -37,7 +37,10 @@ SECOND_FILTERS = tuple(
 
 
 def _detector(settings: Settings) -> Detector:
-    ALTERNATION.method(settings)
+    if ALTERNATION.method(settings) == "learned":
+        from alternant.alternations.dative.learned.cascade import LearnedDetector
+
+        return LearnedDetector(settings)
     from alternant.alternations.dative.rules import RulesDetector
 
     return RulesDetector(settings)
@@ -86,7 +89,11 @@ ALTERNATION = Alternation(
         Reason("order", "Other order, or coordination", instance=True),
     ),
     guidelines=Path(__file__).with_name("guidelines.md").read_text(encoding="utf-8"),
-    methods={"rules": "Parses every sentence that has a listed verb, then applies the filters and the rule features."},
+    methods={
+        "learned": "Small trained models find the phrases and judge them. More accurate and faster; it uses only the "
+        "filters that exclude.",
+        "rules": "Parses every sentence that has a listed verb, then applies the filters and the rule features.",
+    },
     detector=_detector,
     groups=("verb",),
 )
