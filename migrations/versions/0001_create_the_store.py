@@ -283,6 +283,8 @@ def upgrade() -> None:
         sa.Column("restored", sa.Boolean(), nullable=False),
         sa.Column("lemma", sa.String(), nullable=False),
         sa.Column("variant", sa.String(), nullable=False),
+        sa.Column("first_phrase", sa.String(), nullable=False),
+        sa.Column("second_phrase", sa.String(), nullable=False),
         sa.Column("speaker", sa.String(), nullable=False),
         sa.Column("probability", sa.Double(), nullable=False),
         sa.Column("accepted", sa.Boolean(), nullable=False),
@@ -300,10 +302,64 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["study_id"], ["studies.id"], name=op.f("fk_items_study_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_items")),
         sa.UniqueConstraint("study_id", "document_id", "anchor", name=op.f("uq_items_study_id_document_id_anchor")),
+        postgresql_with={"autovacuum_vacuum_scale_factor": 0.005},
         sqlite_autoincrement=True,
     )
     with op.batch_alter_table("items", schema=None) as batch_op:
+        batch_op.create_index(
+            "fates",
+            ["study_id", "doubted_by", "excluded_by", "accepted", "restored", "outcome", "judged", "variant", "lemma"],
+            unique=False,
+        )
         batch_op.create_index(batch_op.f("ix_items_part_id"), ["part_id"], unique=False)
+        batch_op.create_index(
+            "lines",
+            [
+                "study_id",
+                "document_id",
+                "anchor",
+                "id",
+                "round_id",
+                "doubted_by",
+                "excluded_by",
+                "accepted",
+                "restored",
+                "outcome",
+                "judged",
+                "variant",
+                "lemma",
+                "probability",
+                "shuffle",
+                "first_phrase",
+                "second_phrase",
+                "speaker",
+            ],
+            unique=False,
+        )
+        batch_op.create_index(
+            "sentences",
+            [
+                "study_id",
+                "document_id",
+                "anchor",
+                "id",
+                "round_id",
+                "doubted_by",
+                "excluded_by",
+                "accepted",
+                "restored",
+                "outcome",
+                "judged",
+                "variant",
+                "lemma",
+                "probability",
+                "shuffle",
+                "first_phrase",
+                "second_phrase",
+                "search",
+            ],
+            unique=False,
+        )
 
     op.create_table(
         "entries",
@@ -321,7 +377,6 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("entries", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_entries_item_id"), ["item_id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_entries_round_id_state"), ["round_id", "state"], unique=False)
         batch_op.create_index(
             "queue",
             ["round_id", "rank"],
@@ -329,6 +384,7 @@ def upgrade() -> None:
             sqlite_where=sa.text("taken < needed"),
             postgresql_where=sa.text("taken < needed"),
         )
+        batch_op.create_index("states", ["round_id", "state", "answered", "needed", "item_id"], unique=False)
 
     op.create_table(
         "judgements",

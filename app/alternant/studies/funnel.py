@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from sqlalchemy import func, literal, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from alternant.studies.checking.outcomes import OUTCOMES
@@ -26,11 +26,11 @@ class Step:
 
 
 def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
-    value = func.coalesce(value_of(db, study, by), "") if by else literal("")
-    fate = (Item.excluded_by, Item.doubted_by, Item.accepted, Item.restored, Item.outcome)
-    items = select(*fate, value.label("value")).where(Item.study_id == study.id).subquery()
+    value = [func.coalesce(value_of(db, study, by), "").label("value")] if by else []
+    fate = (Item.doubted_by, Item.excluded_by, Item.accepted, Item.restored, Item.outcome)  # as in their index
+    items = select(*fate, *value).where(Item.study_id == study.id).subquery()
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for excluded_by, doubted_by, accepted, restored, outcome, group, count in db.execute(
+    for doubted_by, excluded_by, accepted, restored, outcome, *group, count in db.execute(
         select(items, func.count()).group_by(*items.c)
     ):
         queued = restored or not excluded_by
@@ -51,7 +51,7 @@ def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
             outcome: queued or outcome != "open",
         }
         for step in (step for step, applies in steps.items() if applies):
-            counts[step][group] += count
+            counts[step]["".join(group)] += count
     described = {found.name: found.description for found in kind_of(study).filters}
     described[UNDETECTED] = "Added by a person, or found only by an earlier detection."
 

@@ -24,6 +24,7 @@ from alternant.versions import installed_versions
 # An item with this `excluded_by` is one that the machine does not propose: it was added, or found only earlier.
 UNDETECTED = "not_detected"
 ITEMS_A_COMMIT = 100  # each brings an entry, and several index rows
+PHRASES = ("first_phrase", "second_phrase")
 
 Found = tuple[Part, Document, Row]
 
@@ -131,13 +132,14 @@ def restore(db: Session, study: Study, item_ids: Sequence[int]) -> int:
 
 
 def group_columns(kind: Kind, row: Row) -> Json:
-    return {field: row[kind.groups[field]] if field in kind.groups else "" for field in ("lemma", "variant")}
+    groups = {field: row[kind.groups[field]] if field in kind.groups else "" for field in ("lemma", "variant")}
+    return groups | {field: searchable(row[name])[:24] for field, name in zip(PHRASES, kind.phrases, strict=False)}
 
 
 def _columns(document: Document, row: Row, shown: Row) -> Json:
     start = shown["sentence_start"] - document.offset
     return {name: row[name] for name in ("speaker", "probability", "accepted", "excluded_by", "doubted_by")} | {
-        "search": searchable(shown["sentence"]),
+        "search": searchable(shown["sentence"]).encode()[:2_000].decode(errors="ignore"),  # Postgres indexes no more
         "context": surroundings(document, Span(start, start + len(shown["sentence"]))),
     }
 

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, field_validator
-from sqlalchemy import ColumnElement, and_, exists, func, select
+from sqlalchemy import ColumnElement, and_, exists, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from alternant.errors import InputError
 from alternant.studies.checking.judgements import Id
 from alternant.studies.checking.plans import IN_QUEUE
-from alternant.studies.items import searchable
+from alternant.studies.items import PHRASES, searchable
 from alternant.studies.kinds import kind_of
 from alternant.studies.metadata import has_value
 from alternant.studies.tables import Item, Judgement, Study
 
+FEW = 2_000
 STAGES: dict[str, tuple[str, ColumnElement[bool]]] = {
     "queue": ("In the queue", IN_QUEUE),
     "accepted": ("Accepted by the machine", Item.accepted.expression),
@@ -64,7 +65,8 @@ class Selection(BaseModel):
             found.append(has_value(db, study, self.column, self.value))
         if self.person:
             found.append(
-                exists().where(
+                Item.judged
+                & exists().where(
                     Judgement.item_id == Item.id,
                     Judgement.round_id == Item.round_id,
                     Judgement.person_id == self.person,
@@ -85,6 +87,7 @@ def orders(study: Study) -> dict[str, tuple[Any, ...]]:
         "outcome": (Item.outcome,),
         **{name: (getattr(Item, field),) for field, name in kind.groups.items()},
         **{name: (func.lower(Item.payload[name].as_string()),) for name in kind.phrases},
+        **{name: (getattr(Item, field),) for field, name in zip(PHRASES, kind.phrases, strict=False)},
     }
 
 
@@ -92,14 +95,27 @@ def count_items(db: Session, study: Study, selection: Selection) -> int:
     return db.scalars(select(func.count()).select_from(Item).where(*selection.conditions(db, study))).one()
 
 
-def find_items(db: Session, study: Study, selection: Selection, sort: str, skip: int, limit: int) -> Sequence[Item]:
-    """`sort` names one of the `orders`, with a minus sign before it for the reverse."""
+def find_items(
+    db: Session, study: Study, selection: Selection, sort: str, skip: int, limit: int
+) -> tuple[Sequence[Item], int]:
+    """A page of the items, and how many there are. `sort` names one of the `orders`, after a minus for the reverse."""
     known = orders(study)
     if sort.removeprefix("-") not in known:
         raise InputError(f"Items cannot be sorted by “{sort}”. Choose from: {', '.join(known)}.")
-    keys = (*known[sort.removeprefix("-")], Item.document_id, Item.anchor)
-    in_order = [key.desc() for key in keys] if sort.startswith("-") else keys
-    ids = db.scalars(
-        select(Item.id).where(*selection.conditions(db, study)).order_by(*in_order).offset(skip).limit(limit)
-    )
-    return db.scalars(select(Item).where(Item.id.in_(ids.all())).order_by(*in_order)).all()
+    place, conditions = (Item.document_id, Item.anchor), selection.conditions(db, study)
+    # One pass through the index counts them and, if they are few, finds them all.
+    first = db.connection().execute(select(Item.id, *place).where(*conditions).order_by(*place).limit(FEW)).all()
+    total = len(first)
+    if total < FEW:
+        conditions = [Item.id.in_([item.id for item in first])]
+    else:
+        total += db.scalars(select(func.count()).where(*conditions, tuple_(*place) > first[-1][1:])).one()
+    keys = (*known[sort.removeprefix("-")], *place)
+    in_order, reverse = list(keys), [key.desc() for key in keys]
+    if sort.startswith("-"):
+        in_order, reverse = reverse, in_order
+    limit = max(min(limit, total - skip), 0)
+    after = max(total - skip - limit, 0)
+    from_nearer_end = select(Item.id).order_by(*(in_order if skip <= after else reverse)).offset(min(skip, after))
+    ids = db.scalars(from_nearer_end.where(*conditions).limit(limit)).all()
+    return db.scalars(select(Item).where(Item.id.in_(ids)).order_by(*in_order)).all(), total

@@ -221,11 +221,24 @@ class Round(Base):
     created: Mapped[Now]
 
 
+_FATE = ("doubted_by", "excluded_by", "accepted", "restored", "outcome", "judged", "variant", "lemma")
+_LINE = ("document_id", "anchor", "id", "round_id", *_FATE, "probability", "shuffle", "first_phrase", "second_phrase")
+
+
 class Item(Base):
     """What a person judges."""
 
     __tablename__ = "items"
-    __table_args__ = (UniqueConstraint("study_id", "document_id", "anchor"), Index(None, "part_id"), NEVER_REUSE_IDS)
+    __table_args__ = (
+        UniqueConstraint("study_id", "document_id", "anchor"),
+        Index(None, "part_id"),
+        # A row has 2 kB, so counting, selecting and sorting read only these, each of which holds all that they ask.
+        Index("fates", "study_id", *_FATE),
+        Index("lines", "study_id", *_LINE, "speaker"),
+        Index("sentences", "study_id", *_LINE, "search"),
+        # Postgres answers from an index alone only for rows that were vacuumed since they last changed.
+        NEVER_REUSE_IDS | {"postgresql_with": {"autovacuum_vacuum_scale_factor": 0.005}},
+    )
 
     id: Mapped[Key]
     study_id: Mapped[int] = part_of("studies")
@@ -239,6 +252,8 @@ class Item(Base):
     # Copied out of the payload, to select and count by.
     lemma: Mapped[str]
     variant: Mapped[str]
+    first_phrase: Mapped[str] = mapped_column(default="")  # its start, case-folded, to sort by
+    second_phrase: Mapped[str] = mapped_column(default="")
     speaker: Mapped[str]
     probability: Mapped[float]
     accepted: Mapped[bool]
@@ -263,7 +278,7 @@ class Entry(Base):
     __tablename__ = "entries"
     __table_args__ = (
         Index("queue", "round_id", "rank", sqlite_where=sql("taken < needed"), postgresql_where=sql("taken < needed")),
-        Index(None, "round_id", "state"),
+        Index("states", "round_id", "state", "answered", "needed", "item_id"),
         Index(None, "item_id"),
     )
 

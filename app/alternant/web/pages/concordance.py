@@ -13,7 +13,7 @@ from alternant.studies.checking.rounds import features_of
 from alternant.studies.items import decided_row, item_of, restore
 from alternant.studies.kinds import kind_of
 from alternant.studies.metadata import column_values, grouping_columns
-from alternant.studies.selection import STAGES, Selection, count_items, find_items, orders
+from alternant.studies.selection import STAGES, Selection, find_items, orders
 from alternant.web.access import PathId, Reviewer
 from alternant.web.rendering import Tab, page
 
@@ -31,7 +31,7 @@ class View(Selection):
 def concordance(request: Request, access: Reviewer, view: Annotated[View, Query()]) -> Response:
     study = access.study
     with access.database.read() as db:
-        items = find_items(db, study, view, view.sort, (view.page - 1) * LINES, LINES)
+        items, total = find_items(db, study, view, view.sort, (view.page - 1) * LINES, LINES)
         kind = kind_of(study)
         return page(
             request,
@@ -41,7 +41,7 @@ def concordance(request: Request, access: Reviewer, view: Annotated[View, Query(
             view=view,
             query=view.model_dump(exclude_defaults=True),
             lines=[(item, decided_row(item)) for item in items],
-            total=count_items(db, study, view),
+            total=total,
             per_page=LINES,
             stages={name: label for name, (label, _) in STAGES.items()},
             outcomes=OUTCOMES,
