@@ -166,5 +166,5 @@ def test_from_imported_spans_to_an_adopted_model(page, server):
     expect(page.get_by_text("This study's own model")).to_be_visible()
     for tab in ("Counts", "Model's errors"):
         page.get_by_role("link", name=tab).click()
-        expect(page.get_by_role("heading", level=1)).to_contain_text(tab[1:])
+        expect(page.locator("#report table").first).to_be_visible()
         assert_accessible(page)

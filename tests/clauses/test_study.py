@@ -128,11 +128,13 @@ def test_an_overlap_starts_blank_and_only_unprompted_answers_count_as_agreement(
         answer(client, easy, "[M We left].", unaided=True)
         answer(client, prompted, "[M It rained].", unaided=True)
 
-    report = site.owner.get(f"/api/studies/{study}/clauses/reports/agreement").json()
+    report = site.owner.get(f"/api/studies/{study}/reports/agreement").json()["results"]
     assert (report["sentences"], report["left_out"], report["labels"]["overall"]["f1"]["value"]) == (2, 1, 8 / 11)
+    behind = site.owner.get(f"/api/studies/{study}/reports/agreement", params={"pick": '{"label": "MAIN"}'}).json()
+    assert [line["id"] for line in behind["items"]] == [hard, easy]
     (disputed,) = site.owner.get(f"/api/studies/{study}/disputes").json()
     assert disputed["id"] == hard and "Ben" in disputed["html"]
-    assert ann.get(f"/api/studies/{study}/clauses/reports/agreement").status_code == 403
+    assert ann.get(f"/api/studies/{study}/reports/agreement").status_code == 403
 
 
 def test_reports_count_the_errors_and_the_t_units(site):
@@ -142,7 +144,7 @@ def test_reports_count_the_errors_and_the_t_units(site):
     _, left, tired = ids(site, study)
     answer(site.owner, left, "[M We left] [E because it rained].")
     answer(site.owner, tired, "[M I was tired I slept].", cuts=[12])
-    errors = site.owner.get(f"/api/studies/{study}/clauses/reports/errors").json()["errors"]
+    errors = site.owner.get(f"/api/studies/{study}/reports/clause-errors").json()["results"]["errors"]
     assert {error["kind"]: error["items"] for error in errors} == {
         "EMBEDDED labelled SUBORDINATE": [left],
         "Sentence had to be split": [tired],
@@ -158,8 +160,9 @@ def test_reports_count_the_errors_and_the_t_units(site):
         "",
         "/clause-counts",
         "/clause-errors",
-        "/clause-errors/errors.csv",
-        "/clause-agreement",
+        "/clause-counts/result",
+        "/agreement",
+        '/clause-errors?pick={"group": "Sentence had to be split"}',
         "/clause-model",
         "/clause-import",
         "/concordance",

@@ -16,7 +16,10 @@ StudyId = Annotated[int, typer.Argument(min=1, max=2**31 - 1, help="The number i
 
 @commands.command()
 def report(
-    name: Annotated[Literal["agreement", "evaluation", "model", "comparison", "article"], typer.Argument()],
+    name: Annotated[
+        Literal["agreement", "evaluation", "model", "comparison", "article", "clause-counts", "clause-errors"],
+        typer.Argument(),
+    ],
     study: StudyId,
     choices: Annotated[list[str] | None, typer.Argument(help="NAME=VALUE, as in the page's address.")] = None,
     data: Data = None,

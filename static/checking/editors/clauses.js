@@ -14,6 +14,12 @@ addEventListener("keydown", (event) => {
   if (onScreen?.sentence.isConnected) onScreen.press(event.shiftKey ? "r" : "Undo", event);
 });
 
+// Whether an answer to one card has taken in the sentence of another.
+function swallows(card, { sentence, sentence_start: start }, other) {
+  const within = start <= other.sentence_start && other.sentence_start < start + [...(sentence ?? "")].length;
+  return other.id !== card.id && other.document === card.document && within;
+}
+
 export function attach(element, { card, corrections, screen }) {
   const [sentence, status, hintList] = [".clauses", ".status", ".hints"].map((part) => element.querySelector(part));
   const { pattern, hints: machineHints } = JSON.parse(element.dataset.clauses);
@@ -196,7 +202,15 @@ export function attach(element, { card, corrections, screen }) {
     dragEdge: (edge, index) => (dragging = !attempt(() => put({ ...picked, [edge]: word(index)[edge] }, picked)) || dragging),
     dropEdge: () => (dragging = false),
   });
+  function answered() {
+    const given = { ...draft.reading.toJSON(), unaided: !!card.reading.unaided };
+    if (!card.reading.unaided) screen.deck.ahead = screen.deck.ahead.filter((other) => !swallows(card, given, other));
+    return given;
+  }
+
+  const swallowed = screen.deck.past.some((other) => swallows(other, other.answer?.corrections ?? {}, card));
+  if (swallowed && !card.reading.unaided) element.querySelector(".swallowed").hidden = false;
   onScreen = { sentence, press };
   show();
-  return { press, review, corrections: () => ({ ...draft.reading.toJSON(), unaided: !!card.reading.unaided }) };
+  return { press, review, corrections: answered };
 }

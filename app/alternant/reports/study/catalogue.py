@@ -5,27 +5,41 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from sqlalchemy.orm import Session
+
 from alternant.errors import NotFoundError
 from alternant.reports.report import Report
 from alternant.reports.study.agreement import study_agreement
+from alternant.reports.study.clauses import clause_counts, clause_errors, span_agreement
 from alternant.reports.study.evaluation import study_evaluation
 from alternant.reports.study.models import study_article, study_comparison, study_model
-from alternant.reports.study.queries import Query, revision_of
+from alternant.reports.study.queries import AgreementQuery, Query, revision_of
+from alternant.studies.checking.rounds import RoundKind, main_round, round_of
 from alternant.studies.database import Database
 from alternant.studies.tables import Study
 
 KEPT = 6
 
 
+def _agreement(db: Session, study: Study, query: AgreementQuery) -> Report:
+    """In a study of clauses, people agree or differ on spans, unless the round asks for a feature."""
+    round = round_of(db, study.id, query.round) if query.round else main_round(db, study.id)
+    if study.kind == "clauses" and round.kind in (RoundKind.MAIN, RoundKind.REOPENED):
+        return span_agreement(db, study, round)
+    return study_agreement(db, study, query)
+
+
 class Catalogue:
     def __init__(self, database: Database) -> None:
         self.database = database
         self._makers: dict[str, Callable[..., Report]] = {
-            "agreement": study_agreement,
+            "agreement": _agreement,
             "evaluation": study_evaluation,
             "model": partial(study_model, database),
             "comparison": partial(study_comparison, database),
             "article": partial(study_article, database),
+            "clause-counts": clause_counts,
+            "clause-errors": clause_errors,
         }
         self._kept: OrderedDict[Any, Report] = OrderedDict()
 

@@ -84,8 +84,31 @@ class ArticleQuery(ModelQuery):
     by: Text = Field("", description="A metadata column to count by; by default genre and medium")
 
 
+class ClauseCountsQuery(Query):
+    """In a study of clauses: each document's spans, T-units and their ratios."""
+
+    name = "clause-counts"
+
+    set: Literal["assisted", "checked", "auto"] = "assisted"
+
+
+class ClauseErrorsQuery(Query):
+    """In a study of clauses: what people changed in the model's spans, by kind."""
+
+    name = "clause-errors"
+
+
 QUERIES: dict[str, type[Query]] = {
-    query.name: query for query in (AgreementQuery, EvaluationQuery, ModelQuery, ComparisonQuery, ArticleQuery)
+    query.name: query
+    for query in (
+        AgreementQuery,
+        EvaluationQuery,
+        ModelQuery,
+        ComparisonQuery,
+        ArticleQuery,
+        ClauseCountsQuery,
+        ClauseErrorsQuery,
+    )
 }
 
 

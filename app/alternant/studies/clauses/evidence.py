@@ -7,16 +7,14 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from alternant.clauses.sentences import moved
-from alternant.clauses.spans import Clause
 from alternant.studies.checking.answers import training_items
 from alternant.studies.clauses.readings import Reading
 from alternant.studies.items import decided_row, shown_row
-from alternant.studies.tables import Item, Judgement, Study
+from alternant.studies.tables import Item, Judgement, Round, Study
 
 
 class Overlap(NamedTuple):
-    answers: list[dict[int, list[Clause]]]  # for each sentence, each person's spans
+    answers: dict[int, dict[int, Reading]]  # item -> person -> their reading
     prompted: int  # answers left out because they began from the model's spans
 
 
@@ -26,44 +24,31 @@ class Correction(NamedTuple):
     decided: Reading
 
 
-def overlap(db: Session, study: Study, *, with_prompted: bool) -> Overlap:
-    """Each person's last accepted answer among those given before they could see anyone else's.
+def overlap(db: Session, round: Round, *, with_prompted: bool) -> Overlap:
+    """Each person's last answer, if they accepted the sentence, among those given before they could see another's.
 
     An answer is prompted if its author ever answered that sentence with the model's spans in view.
     """
+    independent = (Judgement.round_id == round.id, Judgement.blind)
+    shared = select(Judgement.item_id).where(*independent).group_by(Judgement.item_id)
+    shared = shared.having(func.count(Judgement.person_id.distinct()) > 1)
     given = (
-        select(Judgement, Item.payload, Item.shown)
+        select(Judgement, Item)
         .join(Item)
-        .where(Item.study_id == study.id, Item.id.not_in(training_items(study.id)))
+        .where(*independent, Item.id.in_(shared), Item.id.not_in(training_items(round.study_id)))
     )
-    others = (
-        select(Judgement.item_id)
-        .join(Item)
-        .where(Item.study_id == study.id, ~Judgement.adjudicates)
-        .group_by(Judgement.item_id)
-    )
-    given = given.where(Judgement.blind, Item.id.in_(others.having(func.count(Judgement.person_id.distinct()) > 1)))
-    latest: dict[tuple[int, int], dict[int, list[Clause] | None]] = defaultdict(dict)
+    latest: dict[tuple[int, int], Reading | None] = {}
     prompted = set()
-    for judgement, payload, shown in db.execute(given.order_by(Judgement.sequence)):
-        row = (shown or payload) | (judgement.changes or {})
-        if not row.get("unaided"):
-            prompted.add((judgement.item_id, judgement.person_id))
-        clauses = moved(Reading.of(row).clauses, row["sentence_start"])
-        latest[judgement.item_id, judgement.round_id][judgement.person_id] = (
-            clauses if judgement.verdict == "keep" else None
-        )
-    # A reopened sentence counts once, by the last round in which two people answered it.
-    by_item, left_out = {}, {}
-    for (item_id, _), answers in sorted(latest.items()):
-        kept = {person: clauses for person, clauses in answers.items() if clauses is not None}
-        own = {
-            person: clauses for person, clauses in kept.items() if with_prompted or (item_id, person) not in prompted
-        }
-        left_out[item_id] = len(kept) - len(own)
-        if len(own) > 1:
-            by_item[item_id] = own
-    return Overlap(list(by_item.values()), sum(left_out.values()))
+    for judgement, item in db.execute(given.order_by(Judgement.sequence)):
+        row, key = shown_row(item) | (judgement.changes or {}), (item.id, judgement.person_id)
+        latest[key] = Reading.of(row) if judgement.verdict == "keep" else None
+        if not (with_prompted or row.get("unaided")):
+            prompted.add(key)
+    answers: dict[int, dict[int, Reading]] = defaultdict(dict)
+    for (item_id, person), reading in latest.items():
+        if reading and (item_id, person) not in prompted:
+            answers[item_id][person] = reading
+    return Overlap({id: own for id, own in answers.items() if len(own) > 1}, sum(bool(latest[key]) for key in prompted))
 
 
 def corrections(db: Session, study: Study) -> Iterator[Correction]:

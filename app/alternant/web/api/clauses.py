@@ -1,14 +1,13 @@
-"""What only a study of clauses has: merging, exchange, reports and retraining."""
+"""What only a study of clauses has: merging, exchange, counts and retraining."""
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Query, Response, UploadFile
+from fastapi import APIRouter, Depends, Query, UploadFile
 from fastapi.responses import StreamingResponse
 
 from alternant.corpus.document import Span
 from alternant.errors import NotFoundError
-from alternant.reports.clauses import COUNT_COLUMNS, agreement_report, document_counts, errors_report
-from alternant.reports.formats import as_json
+from alternant.reports.study.clauses import COUNT_COLUMNS, document_counts
 from alternant.studies.assets import load_asset
 from alternant.studies.clauses import models
 from alternant.studies.clauses.importing import import_annotated
@@ -22,8 +21,6 @@ from alternant.web.access import Checker, Owner, PathId, Reviewer
 from alternant.web.rendering import download
 
 Offset = Annotated[int, Query(ge=0, le=2**53)]
-REPORTS = {"agreement": agreement_report, "errors": errors_report}
-ReportName = Literal["agreement", "errors"]
 
 
 def of_clauses(access: Checker) -> None:
@@ -62,13 +59,6 @@ def clause_counts(access: Reviewer, set: SetName = "assisted", format: Format = 
     with access.database.read() as db:
         rows = document_counts(db, access.study, set)[1:]
     return download(table_chunks(format, COUNT_COLUMNS, rows), f"{access.study.name} counts {set}.{format}")
-
-
-@router.get("/reports/{name}")
-def clause_report(access: Reviewer, name: ReportName) -> Response:
-    """Span F1 between people, or the model's errors by kind."""
-    with access.database.read() as db:
-        return Response(as_json(REPORTS[name](db, access.study).results), media_type="application/json")
 
 
 @router.post("/retraining", status_code=202)

@@ -1,57 +1,32 @@
-"""The pages of a study of clauses: counts, agreement, the model's errors, retraining and import."""
+"""The pages of a study of clauses: retraining and import, and the tabs of its reports."""
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Query, Request, Response, UploadFile
+from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
-from alternant.clauses.counts import RATIOS
 from alternant.clauses.retrain import FEWEST
 from alternant.errors import NotFoundError
-from alternant.reports.clauses import COUNT_COLUMNS, document_counts, trial_table
 from alternant.reports.formats import report_file
 from alternant.reports.report import Report, Section
+from alternant.reports.study.clauses import trial_table
 from alternant.studies.clauses import models
 from alternant.studies.clauses.importing import import_annotated
 from alternant.studies.kinds.clauses import clause_study
 from alternant.studies.people.access import Role
-from alternant.studies.sets import SETS, SetName, set_sizes
+from alternant.studies.sets import set_sizes
 from alternant.studies.study import change_settings
 from alternant.studies.work import job_reports
-from alternant.web.access import Owner, Reviewer
-from alternant.web.api.clauses import REPORTS, ReportName, of_clauses
+from alternant.web.access import Owner
+from alternant.web.api.clauses import of_clauses
 from alternant.web.rendering import Tab, download, page, redirect
 
 router = APIRouter(prefix="/studies/{study_id}", dependencies=[Depends(of_clauses)])
 TABS = [
-    Tab("Counts", "clause-counts", "Reports", 0, kind="clauses"),
-    Tab("Agreement", "clause-agreement", "Reports", 1, kind="clauses"),
+    Tab("Counts", "clause-counts", "Reports", 1, kind="clauses"),
     Tab("Model's errors", "clause-errors", "Reports", 2, kind="clauses"),
     Tab("Import spans", "clause-import", "Data", 5, Role.OWNER, "clauses"),
     Tab("Model", "clause-model", "Set-up", 0, Role.OWNER, "clauses"),
 ]
-DOCUMENTS_A_PAGE = 100
-
-
-@router.get("/clause-counts")
-def counts(
-    request: Request, access: Reviewer, set: SetName = "assisted", number: Annotated[int, Query(alias="page", ge=1)] = 1
-) -> Response:
-    with access.database.read() as db:
-        total, *documents = document_counts(db, access.study, set)
-    rows = documents[(number - 1) * DOCUMENTS_A_PAGE :]
-    return page(
-        request,
-        "clauses/counts.html",
-        access,
-        total=total,
-        rows=rows[:DOCUMENTS_A_PAGE],
-        number=number,
-        more=len(rows) > DOCUMENTS_A_PAGE,
-        chosen=set,
-        sets=SETS,
-        columns=COUNT_COLUMNS,
-        ratios=RATIOS,
-    )
 
 
 @router.get("/clause-import")
@@ -132,15 +107,3 @@ def suggest_in_overlap(request: Request, access: Owner, suggest: Annotated[bool,
 
 def _to_model(request: Request, access: Owner, notice: str = "") -> Response:
     return redirect(request, f"/studies/{access.study.id}/clause-model", notice)
-
-
-@router.get("/clause-{name}")
-def report(request: Request, access: Reviewer, name: ReportName) -> Response:
-    with access.database.read() as db:
-        return page(request, "clauses/report.html", access, name=name, report=REPORTS[name](db, access.study))
-
-
-@router.get("/clause-{name}/{file}")
-def table_file(access: Reviewer, name: ReportName, file: str) -> Response:
-    with access.database.read() as db:
-        return download([report_file(REPORTS[name](db, access.study), file)], file)

@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from alternant.reports.report import Line
 from alternant.reports.study.options import has_reference, options_of
-from alternant.reports.study.queries import QUERIES, AgreementQuery, ModelQuery, Query, revision_of
+from alternant.reports.study.queries import QUERIES, AgreementQuery, EvaluationQuery, ModelQuery, Query, revision_of
 from alternant.reports.study.reference import LARGEST_MB, import_reference, load_reference
 from alternant.reports.study.subsets import Subset, delete_subset, load_subset, save_subset, subset_names
 from alternant.studies.checking.rounds import RoundKind, rounds_of
@@ -72,7 +72,7 @@ def _choices_page(request: Request, access: Access, query: Query) -> Response:
         elif isinstance(query, ModelQuery):
             context["offered"] = options_of(db, study)
             context["subsets"] = {name: load_subset(db, study.id, name) for name in subset_names(db, study.id)}
-        else:
+        elif isinstance(query, EvaluationQuery):
             context["alternation"] = alternation_study(study).alternation
             context["reference"] = load_reference(db, study).summary if has_reference(db, study) else ""
     return page(request, f"reports/{query.name}.html", access, query=query, asked=views.address(query), **context)

@@ -1,0 +1,269 @@
+"""The reports of a study of clauses: counts, agreement, the model's errors, and a retrained model's scores."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from alternant.clauses import counts as counting
+from alternant.clauses.scores import OVERALL, Score, agreement, mistakes, scores
+from alternant.clauses.sentences import moved
+from alternant.clauses.spans import LABELS, Clause, Sentence
+from alternant.reports.report import (
+    Cell,
+    Line,
+    Notice,
+    Part,
+    Report,
+    ReportTable,
+    Section,
+    count,
+    estimate,
+    number,
+    share,
+    shown,
+)
+from alternant.reports.study.queries import ClauseCountsQuery, ClauseErrorsQuery
+from alternant.studies.checking.outcomes import names_of
+from alternant.studies.clauses.evidence import Correction, corrections, overlap
+from alternant.studies.clauses.models import Trial
+from alternant.studies.clauses.sentences import sentence_of
+from alternant.studies.kinds.clauses import clause_study
+from alternant.studies.sets import SetName, set_rows
+from alternant.studies.tables import Round, Study
+
+COUNT_COLUMNS = counting.COLUMNS | {"checked": "Sentences whose spans people have accepted; the rest are the model's."}
+EXACT = "A span counts only if its label and both its edges match."
+_f1 = partial(estimate, show=partial(shown, digits=3))
+
+
+def document_counts(db: Session, study: Study, name: SetName) -> list[dict[str, Any]]:
+    """A row of `COUNT_COLUMNS` for each document, after one without a name for all of them together."""
+    totals: dict[str, Counter[str]] = defaultdict(Counter, {"": Counter()})
+    for row in set_rows(db, study, name):
+        found = counting.counts(sentence_of(row))
+        found["checked"] = row["decided_by"] != "machine" and row["outcome"] == "keep"
+        totals[""].update(found)
+        totals[row["document"]].update(found)
+    return [
+        row | {"checked": int(total["checked"])}
+        for row, total in zip(counting.rows(totals), totals.values(), strict=True)
+    ]
+
+
+def clause_counts(db: Session, study: Study, query: ClauseCountsQuery) -> Report:
+    clause_study(study)
+    total, *documents = document_counts(db, study, query.set)
+
+    def table(name: str, title: str, columns: Sequence[str], digits: int) -> ReportTable:
+        rows = [
+            [
+                Cell(row["document"] or "All documents", strong=row is total),
+                *(number(row[column], digits) for column in columns),
+            ]
+            for row in (total, *documents)
+        ]
+        return ReportTable(name, title, ["Document", *map(_heading, columns)], rows)
+
+    defined = [[Cell(_heading(name)), Cell(text)] for name, text in COUNT_COLUMNS.items() if name != "document"]
+    parts: list[Part] = [
+        table("counts", "Clauses and T-units", ["sentences", "checked", "words", *LABELS, "t_units"], 0),
+        table("ratios", "Ratios", list(counting.RATIOS), 2),
+        ReportTable("definitions", "Definitions", ("Column", "Definition"), defined),
+    ]
+    return Report({"total": total, "documents": documents}, [Section("By document", parts)])
+
+
+def _heading(column: str) -> str:
+    return column.replace("t_unit", "T-unit").replace("_", " ")
+
+
+def span_agreement(db: Session, study: Study, round: Round) -> Report:
+    prompting, names = clause_study(study).suggests_in_overlap, names_of(db, study.id)
+    readings, left_out = overlap(db, round, with_prompted=prompting)
+    # Counted from the document's start, since one person may have merged the sentence with the one before.
+    answers = [{person: moved(own.clauses, own.start) for person, own in given.items()} for given in readings.values()]
+    pooled = agreement(list(given.values()) for given in answers)
+
+    def lines(picks: Mapping[str, str]) -> list[Line]:
+        found = [
+            Line(
+                item_id,
+                "",
+                {
+                    "Answers": " · ".join(
+                        f"{names[person]}: {Sentence(own.text, own.clauses).bracketed()}"
+                        for person, own in given.items()
+                    )
+                },
+            )
+            for item_id, given in readings.items()
+        ]
+        spans = [
+            {frozenset(c for c in own if picks.get("label") in (c.label, OVERALL)) for own in given.values()}
+            for given in answers
+        ]
+        return [
+            line
+            for ours, line in sorted(zip(spans, found, strict=True), key=lambda pair: len(pair[0]) == 1)
+            if any(ours)
+        ]
+
+    by_pair = defaultdict(list)
+    for given in answers:
+        for first, second in combinations(sorted(given), 2):
+            by_pair[first, second].append((given[first], given[second]))
+    pairs = {pair: scores(sentences) for pair, sentences in sorted(by_pair.items())}
+
+    parts: list[Part] = []
+    if prompting:
+        parts.append(
+            Notice(
+                "This study shows the model's spans in the overlap, so these figures overstate how well people agree.",
+                serious=True,
+            )
+        )
+    if left_out:
+        parts.append(Notice(f"Answers left out because they began from the model's spans: {left_out:,}."))
+    if not answers:
+        parts.append("No sentence has independent answers from two people yet. Draw an overlap before checking starts.")
+    else:
+        rows = [
+            [
+                Cell(label, strong=label == OVERALL),
+                _f1(s.f1),
+                count(s.correct),
+                count(s.found + s.wanted),
+                count(s.f1.n, {"label": label}),
+            ]
+            for label, s in pooled.items()
+        ]
+        note = (
+            f"{EXACT} F1 is twice the matches over the spans of both, pooled over every two people who annotated "
+            "a sentence. The 95% intervals take sentences as their units."
+        )
+        title = f"Span F1 between people, on {len(answers):,} sentences"
+        parts.append(
+            ReportTable("agreement", title, ("Label", "F1", "Matches", "Spans of both", "Sentences"), rows, note)
+        )
+    if len(pairs) > 1:
+        rows = [
+            [
+                Cell(" and ".join(names[person] for person in pair)),
+                count(len(by_pair[pair])),
+                *(_f1(s.f1) for s in found.values()),
+            ]
+            for pair, found in pairs.items()
+        ]
+        parts.append(ReportTable("pairs", "Span F1 of each pair", ("People", "Sentences", *LABELS, OVERALL), rows))
+    results = {
+        "sentences": len(answers),
+        "left_out": left_out,
+        "labels": pooled,
+        "pairs": [{"people": [names[person] for person in pair], "labels": found} for pair, found in pairs.items()],
+    }
+    return Report(results, [Section("Spans", parts)], lines)
+
+
+@dataclass
+class ErrorKind:
+    kind: str
+    count: int
+    items: list[int]
+    suggested: str  # the shortest example, in brackets
+    corrected: str
+
+
+def clause_errors(db: Session, study: Study, query: ClauseErrorsQuery) -> Report:
+    clause_study(study)
+    kinds: dict[str, ErrorKind] = {}
+    pairs = []
+    for correction in corrections(db, study):
+        item_id, suggested, decided = correction
+        if suggested.text == decided.text and not decided.cuts:
+            pairs.append((suggested.clauses, decided.clauses))
+        for kind, before, after in _errors(correction):
+            found = kinds.setdefault(kind, ErrorKind(kind, 0, [], before, after))
+            found.count += 1
+            found.items += [item_id] if item_id not in found.items[-1:] else []
+            if len(before) < len(found.suggested):
+                found.suggested, found.corrected = before, after
+    commonest = sorted(kinds.values(), key=lambda found: -found.count)
+    total, scored = sum(found.count for found in commonest), scores(pairs)
+    parts: list[Part] = []
+    if commonest:
+        rows = [
+            [
+                Cell(e.kind),
+                count(e.count, {"group": e.kind}),
+                share(e.count / total),
+                Cell(e.suggested),
+                Cell(e.corrected),
+            ]
+            for e in commonest
+        ]
+        note = "A wrong span is paired with the corrected one that it is most like, so one slip counts once."
+        parts.append(
+            ReportTable(
+                "errors", "Commonest errors", ("Kind", "Count", "Share", "The model had", "People made it"), rows, note
+            )
+        )
+    if pairs:
+        note = (
+            f"{EXACT} Split and merged sentences are left out. People let some errors pass, so this flatters the model."
+        )
+        parts.append(
+            _score_table("suggestions", f"The model against {len(pairs):,} checked sentences", {"": scored}, note)
+        )
+
+    def lines(picks: Mapping[str, str]) -> list[Line]:
+        return [
+            Line(item_id, "", {}) for found in commonest if found.kind == picks.get("group") for item_id in found.items
+        ]
+
+    section = Section("In the checked sentences", parts or ["No sentence has been checked yet."])
+    return Report({"errors": commonest, "labels": scored}, [section], lines)
+
+
+def _errors(correction: Correction) -> Iterator[tuple[str, str, str]]:
+    _, suggested, decided = correction
+
+    def marked(clause: Clause | None) -> str:
+        return Sentence(suggested.text, [clause] if clause else []).bracketed()
+
+    if decided.cuts:
+        yield "Sentence had to be split", suggested.text, " ¶ ".join(part.text for part in decided.sentences())
+    if decided.text != suggested.text:
+        yield "Sentence had to be merged", suggested.text, decided.text
+    elif not decided.cuts:
+        yield from (
+            (kind, marked(found), marked(wanted))
+            for kind, found, wanted in mistakes(suggested.clauses, decided.clauses)
+        )
+
+
+def trial_table(trial: Trial) -> ReportTable:
+    title = f"On {trial.held_out:,} held-out corrected sentences"
+    note = (
+        f"{EXACT} The new model learned from {trial.trained_on:,} others. "
+        "Spans that people corrected from the old model's favour the old model."
+    )
+    return _score_table("retraining", title, {"old": trial.old, "new": trial.new}, note)
+
+
+def _score_table(name: str, title: str, models: Mapping[str, Mapping[str, Score]], note: str) -> ReportTable:
+    """A row for each label and model. A single model goes without a name."""
+    rows = []
+    for label in (*LABELS, OVERALL):
+        for model, found in models.items():
+            score = found[label]
+            named = [Cell(label, strong=label == OVERALL), *([Cell(model)] if model else [])]
+            rows.append(
+                [*named, _f1(score.f1), number(score.precision, 3), number(score.recall, 3), count(score.wanted)]
+            )
+    headings = ("Label", *(["Model"] if len(models) > 1 else []), "F1", "Precision", "Recall", "Spans")
+    return ReportTable(name, title, headings, rows, note)
