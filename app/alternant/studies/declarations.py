@@ -14,6 +14,7 @@ from alternant.corpus import Document, read_corpus
 from alternant.errors import InputError, NotFoundError
 from alternant.studies.documents import load_parts
 from alternant.studies.kinds.alternation import OWN, alternation_study
+from alternant.studies.people.access import Access
 from alternant.studies.study import change_settings, change_study
 from alternant.studies.tables import Item, Judgement, Part, StoredDocument, Study
 from alternant.studies.uploads import SAMPLE_CORPUS
@@ -37,15 +38,16 @@ def declaration_of(study: Study) -> str:
     return str(study.settings["declaration"])
 
 
-def preview_texts(db: Session, study: Study) -> list[Document]:
+def preview_texts(access: Access) -> list[Document]:
     """The start of the study's corpus, or the sample corpus while it has none."""
-    ours = select(Part.id).join(StoredDocument).where(StoredDocument.study_id == study.id).order_by(Part.id)
+    ours = select(Part.id).join(StoredDocument).where(StoredDocument.study_id == access.study.id).order_by(Part.id)
     texts, room = [], PREVIEW_CHARACTERS
-    for part_id in db.scalars(ours.limit(300)).all():
-        ((_, document),) = load_parts(db, [part_id])
-        texts.append(document)
-        if (room := room - len(document.text)) <= 0:
-            break
+    with access.database.read() as db:
+        for part_id in db.scalars(ours.limit(300)).all():
+            ((_, document),) = load_parts(db, [part_id])
+            texts.append(document)
+            if (room := room - len(document.text)) <= 0:
+                break
     return texts or [found for found in read_corpus([SAMPLE_CORPUS]) if isinstance(found, Document)]
 
 

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
+from starlette.concurrency import run_in_threadpool
 
-from alternant.alternations.declared import declared
 from alternant.errors import InputError
+from alternant.jobs.aside import aside
 from alternant.studies.declarations import declaration_of, preview, preview_texts, save_declaration
 from alternant.studies.kinds.alternation import OWN, AlternationStudy
 from alternant.studies.people.access import Role
@@ -25,15 +26,13 @@ def declaration(request: Request, access: Owner) -> Response:
 
 
 @router.post("/preview")
-def matches(request: Request, access: Owner, toml: Toml = "") -> Response:
+async def matches(request: Request, access: Owner, toml: Toml = "") -> Response:
     try:
-        declared(toml)
+        found = await aside(access.study.id, preview, toml, await run_in_threadpool(preview_texts, access))
     except InputError as error:
         return page(request, "patterns/matches.html", access, fault=str(error))
-    with access.database.read() as db:
-        texts = preview_texts(db, access.study)
     draft = AlternationStudy(Study(subject=OWN, settings={"declaration": toml}))
-    return page(request, "patterns/matches.html", access, fault="", kind=draft, found=preview(toml, texts))
+    return page(request, "patterns/matches.html", access, fault="", kind=draft, found=found)
 
 
 @router.post("")
