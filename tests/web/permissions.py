@@ -124,11 +124,13 @@ ALLOWED = {
         POST {study}/subsets
         POST {study}/subsets/delete
         GET {study}/clause-counts
-        GET {study}/clause-{name}
-        GET {study}/clause-{name}/{file}
+        GET /api{study}/reports/clause-counts
+        GET /api{study}/reports/clause-errors
+        GET {study}/clause-counts/result
+        GET {study}/clause-errors
+        GET {study}/clause-errors/result
         GET /api{study}/clauses/export
         GET /api{study}/clauses/counts
-        GET /api{study}/clauses/reports/{name}
     """,
 }
 

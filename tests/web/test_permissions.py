@@ -159,7 +159,8 @@ def refusal(route, who):
 
 def test_every_listed_route_exists(world):
     assert len(world.routes) > len(LEAST)
-    assert not LEAST.keys() - set(map(str, world.routes)), HELP + "delete or correct these lines."
+    gone = sorted(LEAST.keys() - set(map(str, world.routes)))
+    assert not gone, HELP + "delete or correct these lines:\n" + "\n".join(gone)
 
 
 @pytest.mark.parametrize("who", ["stranger", "outsider", "removed", "checker", "adjudicator"])
