@@ -34,6 +34,7 @@ class WordList:
     label: str
     description: str
     default: tuple[str, ...]
+    verbs: bool = False  # the verbs to look for: at least one, each a single word in its dictionary form
 
 
 @dataclass(frozen=True)

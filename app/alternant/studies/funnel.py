@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import func, literal, select
 from sqlalchemy.orm import Session
 
 from alternant.studies.checking.outcomes import OUTCOMES
@@ -26,31 +26,23 @@ class Step:
 
 
 def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
-    value = [func.coalesce(value_of(db, study, by), "").label("value")] if by else []
-    fate = (Item.doubted_by, Item.excluded_by, Item.accepted, Item.restored, Item.outcome)  # as in their index
-    items = select(*fate, *value).where(Item.study_id == study.id).subquery()
+    fate = (Item.doubted_by, Item.excluded_by, Item.accepted, Item.restored, Item.outcome)
+    # In the order of an index; and metadata is looked up once for a text or speaker, not for each item.
+    by_metadata = by and by not in kind_of(study).groups.values()
+    keys = (Item.document_id, Item.speaker, *fate) if by_metadata else (*fate, Item.judged, Item.variant, Item.lemma)
+    value = func.coalesce(value_of(db, study, by), "") if by else literal("")
+    groups = select(*fate, value.label("value"), func.count().label("size")).where(Item.study_id == study.id)
+    *kept, size = groups.group_by(*(keys if by else fate)).subquery().c
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for doubted_by, excluded_by, accepted, restored, outcome, *group, count in db.execute(
-        select(items, func.count()).group_by(*items.c)
+    for doubted_by, excluded_by, accepted, restored, outcome, group, count in db.execute(
+        select(*kept, func.sum(size)).group_by(*kept)
     ):
-        queued = restored or not excluded_by
-        stage = (
-            f"excluded {excluded_by}"
-            if excluded_by
-            else f"doubted {doubted_by}"
-            if doubted_by
-            else "accepted"
-            if accepted
-            else "unlikely"
-        )
-        steps = {
-            "all": True,
-            stage: True,
-            "queue": queued,
-            "restored": restored and excluded_by,
-            outcome: queued or outcome != "open",
-        }
-        for step in (step for step, applies in steps.items() if applies):
+        steps = ["all", _stage(excluded_by, doubted_by, accepted)]
+        if not excluded_by:
+            steps += ["queue", outcome]
+        elif restored or outcome != "open":
+            steps += ["restored", "queue", outcome]
+        for step in steps:
             counts[step]["".join(group)] += count
     described = {found.name: found.description for found in kind_of(study).filters}
     described[UNDETECTED] = "Added by a person, or found only by an earlier detection."
@@ -80,3 +72,11 @@ def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
             for outcome, label in OUTCOME_LABELS.items()
         ),
     ]
+
+
+def _stage(excluded_by: str, doubted_by: str, accepted: bool) -> str:
+    if excluded_by:
+        return f"excluded {excluded_by}"
+    if doubted_by:
+        return f"doubted {doubted_by}"
+    return "accepted" if accepted else "unlikely"

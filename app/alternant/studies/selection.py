@@ -1,27 +1,30 @@
 """Picking items out of a study: for the concordance, the funnel's links, and new rounds."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, field_validator
-from sqlalchemy import ColumnElement, and_, exists, func, select, tuple_
+from sqlalchemy import ColumnElement, Select, and_, exists, func, select, tuple_
 from sqlalchemy.orm import Session
 
 from alternant.errors import InputError
 from alternant.studies.checking.judgements import Id
-from alternant.studies.checking.plans import IN_QUEUE
 from alternant.studies.items import PHRASES, searchable
 from alternant.studies.kinds import kind_of
 from alternant.studies.metadata import has_value
 from alternant.studies.tables import Item, Judgement, Study
 
 FEW = 2_000
+_PLACE = (Item.document_id, Item.anchor)
+ANY = "*"
+_LET_IN = Item.restored | (Item.outcome != "open")
 STAGES: dict[str, tuple[str, ColumnElement[bool]]] = {
-    "queue": ("In the queue", IN_QUEUE),
+    "queue": ("In the queue", (Item.excluded_by == "") | _LET_IN),
     "accepted": ("Accepted by the machine", Item.accepted.expression),
     "unlikely": ("Unlikely, says the machine", and_(~Item.accepted, Item.excluded_by == "", Item.doubted_by == "")),
-    "excluded": ("Excluded by any filter", ~IN_QUEUE),
-    "restored": ("Restored or added", and_(Item.restored, Item.excluded_by != "")),
+    "excluded": ("Excluded by any filter", (Item.excluded_by != "") & ~_LET_IN),
+    "restored": ("Restored, added or judged all the same", (Item.excluded_by != "") & _LET_IN),
 }
 
 
@@ -35,7 +38,7 @@ class Selection(BaseModel):
     filter: str = Field("", description="The filter that excluded or doubted it")
     outcome: Literal["", "keep", "reject", "unsure", "disputed", "open"] = ""
     column: str = Field("", description="A metadata column, which has to hold `value`")
-    value: str = ""
+    value: str = Field("", description="Empty for the items that have none, * for any")
     person: Id | None = Field(None, description="Someone who has answered it")
     document: Id | None = None
     ids: list[Id] = Field([], max_length=2_000)
@@ -61,7 +64,7 @@ class Selection(BaseModel):
             found.append(
                 (Item.excluded_by == self.filter) | ((Item.excluded_by == "") & (Item.doubted_by == self.filter))
             )
-        if self.column:
+        if self.column and self.value != ANY:
             found.append(has_value(db, study, self.column, self.value))
         if self.person:
             found.append(
@@ -102,20 +105,29 @@ def find_items(
     known = orders(study)
     if sort.removeprefix("-") not in known:
         raise InputError(f"Items cannot be sorted by “{sort}”. Choose from: {', '.join(known)}.")
-    place, conditions = (Item.document_id, Item.anchor), selection.conditions(db, study)
-    # One pass through the index counts them and, if they are few, finds them all.
-    first = db.connection().execute(select(Item.id, *place).where(*conditions).order_by(*place).limit(FEW)).all()
-    total = len(first)
-    if total < FEW:
-        conditions = [Item.id.in_([item.id for item in first])]
-    else:
-        total += db.scalars(select(func.count()).where(*conditions, tuple_(*place) > first[-1][1:])).one()
-    keys = (*known[sort.removeprefix("-")], *place)
+    keys = (*known[sort.removeprefix("-")], *_PLACE)
     in_order, reverse = list(keys), [key.desc() for key in keys]
     if sort.startswith("-"):
         in_order, reverse = reverse, in_order
-    limit = max(min(limit, total - skip), 0)
-    after = max(total - skip - limit, 0)
-    from_nearer_end = select(Item.id).order_by(*(in_order if skip <= after else reverse)).offset(min(skip, after))
-    ids = db.scalars(from_nearer_end.where(*conditions).limit(limit)).all()
-    return db.scalars(select(Item).where(Item.id.in_(ids)).order_by(*in_order)).all(), total
+    # One pass through an index counts them and, if they are few, finds them all.
+    conditions = selection.conditions(db, study)
+    first = db.connection().execute(select(Item.id, *_PLACE).where(*conditions).order_by(*_PLACE).limit(FEW)).all()
+    if len(first) < FEW:
+        few = select(Item.id).where(Item.id.in_([item.id for item in first])).order_by(*in_order)
+        return _items(db, few.offset(skip).limit(limit), in_order), len(first)
+
+    def count() -> int:
+        with Session(db.get_bind()) as own:
+            return FEW + own.scalars(select(func.count()).where(*conditions, tuple_(*_PLACE) > first[-1][1:])).one()
+
+    with ThreadPoolExecutor(1) as beside:  # sorting takes a pass of its own
+        total, found = beside.submit(count), select(Item.id).where(*conditions)
+        if skip > FEW and (left := max(total.result() - skip, 0)) < skip:  # nearer the end
+            page = found.order_by(*reverse).offset(max(left - limit, 0)).limit(min(left, limit))
+        else:
+            page = found.order_by(*in_order).offset(skip).limit(limit)
+        return _items(db, page, in_order), total.result()
+
+
+def _items(db: Session, ids: Select[int], in_order: Sequence[Any]) -> Sequence[Item]:
+    return db.scalars(select(Item).where(Item.id.in_(db.scalars(ids).all())).order_by(*in_order)).all()

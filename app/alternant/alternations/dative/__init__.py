@@ -68,7 +68,9 @@ ALTERNATION = Alternation(
         measured("length_difference", "theme", "recipient"),
     ),
     word_lists=(
-        WordList("verbs", "Verbs", "The verbs to look for, one a line, each in its dictionary form.", VERBS),
+        WordList(
+            "verbs", "Verbs", "The verbs to look for, one a line, each in its dictionary form.", VERBS, verbs=True
+        ),
         WordList(
             "fixed_expressions",
             "Fixed expressions",

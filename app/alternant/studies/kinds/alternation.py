@@ -15,6 +15,7 @@ from alternant.alternations.declaration import Alternation, Detector, Feature, F
 from alternant.alternations.declared import EXAMPLE, declared
 from alternant.alternations.rows import Persistence, Row, candidate_rows, codebook, is_likely, row_span
 from alternant.alternations.top_layer import Refittable
+from alternant.alternations.word_lists import typed_entries
 from alternant.corpus.document import Document, Span
 from alternant.errors import InputError, NotFoundError
 from alternant.studies.database import Database
@@ -27,7 +28,6 @@ from alternant.studies.top_layer import top_layer_of
 
 OWN = "own"  # the subject of a study that keeps a declaration of its own in its settings
 SPAN_LIMIT = 2_000  # code points between the anchor and the far edge of a role
-LIST_LIMIT = 10_000
 _SETTINGS = TypeAdapter(Settings)
 
 
@@ -77,16 +77,16 @@ class AlternationStudy(Kind):
 
     def configure(self, db: Session, method: str, word_lists: Mapping[str, Sequence[str]], disabled: Set[str]) -> None:
         """These settings apply to what is detected from now on."""
-        alternation, wanted = self.alternation, Settings(method, word_lists)
-        if unknown := (word_lists.keys() - {found.name for found in alternation.word_lists}) | (
-            disabled - {found.name for found in self.filters}
-        ):
+        alternation = self.alternation
+        lists, filters = {found.name: found for found in alternation.word_lists}, {found.name for found in self.filters}
+        if unknown := (word_lists.keys() - lists.keys()) | (disabled - filters):
             raise InputError(f"This alternation has no word list or filter called “{min(unknown)}”.")
-        lists = {name: alternation.words(name, wanted) for name in word_lists}
-        if any(len(words) > LIST_LIMIT for words in lists.values()):
-            raise InputError(f"A word list can have at most {LIST_LIMIT:,} entries.")
         change_settings(
-            db, self.study.id, method=alternation.method(wanted), word_lists=lists, disabled_filters=sorted(disabled)
+            db,
+            self.study.id,
+            method=alternation.method(Settings(method)),
+            word_lists={name: typed_entries(lists[name], lines) for name, lines in word_lists.items()},
+            disabled_filters=sorted(disabled),
         )
 
     def detector(self, database: Database) -> Detector:

@@ -54,6 +54,8 @@ def save_detection(request: Request, access: Owner, form: WholeForm) -> Response
     kind = alternation_study(access.study)
     lists = {found.name: str(form.get(f"list.{found.name}", "")).splitlines() for found in kind.alternation.word_lists}
     disabled = {found.name for found in kind.filters} - set(form.getlist("filters"))
+    if "defaults" in form:
+        lists, disabled = {}, set()
     with access.database.write() as db:
         kind.configure(db, str(form.get("method", "")), lists, disabled)
         detect_again(db, access.study.id)

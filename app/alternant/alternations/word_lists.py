@@ -1,0 +1,30 @@
+"""Word lists as people type them."""
+
+import re
+from collections.abc import Iterable
+
+from alternant.alternations.declaration import WordList
+from alternant.errors import InputError
+from alternant.language.lexicon import table, verb_lemma
+
+LONGEST = 10_000  # entries
+_SEPARATOR = re.compile(r"(?<=[\w*])\s*[,;\t]\s*")
+
+
+def typed_entries(word_list: WordList, lines: Iterable[str]) -> list[str]:
+    """The entries, whether they stand one a line or with commas between them."""
+    entries = [entry.strip() for line in lines for entry in _SEPARATOR.split(line) if entry.strip()]
+    if len(entries) > LONGEST:
+        raise InputError(f"{word_list.label}: a list can have at most {LONGEST:,} entries.")
+    if not word_list.verbs:
+        return entries
+    if not entries:
+        raise InputError(f"{word_list.label}: the list is empty, so nothing would be found.")
+    for verb in map(str.lower, entries):
+        if not re.fullmatch(r"\w[\w-]{0,39}", verb):
+            raise InputError(f"{word_list.label}: “{verb}” is not a single word. Put each verb on a line of its own.")
+        if verb not in table("verbs") and (lemma := verb_lemma(verb)) != verb and lemma in table("verbs"):
+            raise InputError(
+                f"{word_list.label}: “{verb}” is a form of “{lemma}”. List “{lemma}”; its forms are found."
+            )
+    return entries
