@@ -1,6 +1,7 @@
 import io
 import zipfile
 
+import pytest
 from sqlalchemy import update
 
 from alternant.studies.tables import Item, Job
@@ -118,3 +119,21 @@ def test_a_cancelled_import_stops_and_can_be_sent_again(site):
     assert len(site.rows(study)) == 2
     site.upload(study, {"b.txt": "He showed me the garden."})
     assert len(site.rows(study)) == 3
+
+
+@pytest.mark.parametrize(
+    ("verbs", "named"), [([], "empty"), (["gave"], "a form of “give”"), (["give send"], "single word")]
+)
+def test_a_verb_list_that_would_find_nothing_is_refused(site, verbs, named):
+    response = site.owner.put(
+        f"/api/studies/{site.study({'a.txt': TEXT})}/detection", json={"word_lists": {"verbs": verbs}}
+    )
+    assert named in response.json()["detail"]
+
+
+def test_a_verb_list_may_be_typed_with_commas_and_the_default_one_saved_as_it_is(site):
+    study = site.study({"a.txt": TEXT})
+    detect_again(site, study, **site.owner.get(f"/api/studies/{study}/detection").json())
+    detect_again(site, study, word_lists={"verbs": ["Give, send;tell,"]})
+    assert site.owner.get(f"/api/studies/{study}/detection").json()["word_lists"]["verbs"] == ["give", "send", "tell"]
+    assert len(site.rows(study, "auto")) == 2

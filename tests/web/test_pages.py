@@ -18,9 +18,8 @@ def test_each_count_of_the_funnel_opens_that_many_lines(site):
         f"/studies/{study}/concordance",
         data={"action": "restore", "picked": [next(r["id"] for r in site.rows(study) if r["excluded_by"])]},
     )
-    site.owner.post(
-        f"/studies/{study}/concordance", data={"action": "keep", "picked": [r["id"] for r in site.rows(study)[:5]]}
-    )
+    picked = [r["id"] for r in site.rows(study) if r["excluded_by"] or r["verb"] == "sell"][1:6]
+    site.owner.post(f"/studies/{study}/concordance", data={"action": "keep", "picked": picked})
     links = re.findall(
         r'href="([^"]*concordance\?[^"]*)">[−+]?(\d+)<', site.owner.get(f"/studies/{study}?by=medium").text
     )

@@ -120,7 +120,7 @@ export function attach(element, { card, corrections, screen }) {
     press(key, event) {
       if (panel.hidden) return key === "e" && (edit(true), true);
       if (!role && /Arrow|^w$/.test(key)) return true;
-      if (event.target.matches("select")) return event.target.blur(), true;
+      if (key === "Escape" && event.target.matches("select")) return event.target.blur(), true;
       const action = keys[event.shiftKey && key.startsWith("Arrow") ? `Shift+${key}` : key];
       action?.();
       return !!action;

@@ -13,7 +13,7 @@ from alternant.studies.checking.rounds import features_of
 from alternant.studies.items import decided_row, item_of, restore
 from alternant.studies.kinds import kind_of
 from alternant.studies.metadata import column_values, grouping_columns
-from alternant.studies.selection import STAGES, Selection, find_items, orders
+from alternant.studies.selection import ANY, STAGES, Selection, find_items, orders
 from alternant.web.access import PathId, Reviewer
 from alternant.web.rendering import Tab, page
 
@@ -31,6 +31,9 @@ class View(Selection):
 def concordance(request: Request, access: Reviewer, view: Annotated[View, Query()]) -> Response:
     study = access.study
     with access.database.read() as db:
+        values = column_values(db, study, view.column) if view.column else []
+        if "hx-request" in request.headers and values and view.value not in ("", *values):
+            view.value = ANY  # it belongs to the column that was chosen before
         items, total = find_items(db, study, view, view.sort, (view.page - 1) * LINES, LINES)
         kind = kind_of(study)
         return page(
@@ -47,7 +50,7 @@ def concordance(request: Request, access: Reviewer, view: Annotated[View, Query(
             outcomes=OUTCOMES,
             orders=list(orders(study)),
             columns=[column for column in grouping_columns(db, study) if column not in kind.groups.values()],
-            values=column_values(db, study, view.column) if view.column else [],
+            values=values,
             names=names_of(db, study.id),
         )
 
