@@ -7,7 +7,7 @@ from sqlalchemy import delete, func, select, update
 from sqlalchemy.exc import DataError, IntegrityError
 from sqlalchemy.orm import Session
 
-from alternant.errors import InputError
+from alternant.errors import ForbiddenError, InputError
 from alternant.studies.database import Database
 from alternant.studies.keeping.archives import manifest_of
 from alternant.studies.keeping.copying import (
@@ -21,7 +21,7 @@ from alternant.studies.keeping.copying import (
 )
 from alternant.studies.keeping.references import Renumbering, in_study, study_tables
 from alternant.studies.kinds import kinds
-from alternant.studies.people.access import Role
+from alternant.studies.people.access import Role, may_create_studies
 from alternant.studies.people.accounts import login_of, person_named
 from alternant.studies.study import create_study, mark_changed
 from alternant.studies.tables import Job, Member, Person, Round, Study
@@ -33,6 +33,9 @@ _TABLES = [table for table in study_tables() if table is not Study.__table__]
 
 def start_import(database: Database, importer: Person, name: str, file: IO[bytes]) -> Job:
     """The study appears at once, empty, and a job fills it."""
+    with database.read() as db:
+        if not may_create_studies(db, importer):
+            raise ForbiddenError("Only the owner of the site or of a study can import one.")
     manifest = manifest_of(file, name)
     with database.write() as db:
         study = create_study(db, importer, manifest.study, "dative")
