@@ -56,8 +56,10 @@ class ParsingDetector(ABC):
         for ((index, _), words), parse in zip(words_by_sentence.items(), parses, strict=True):
             for word in words:
                 instance = self.find(parse, word) if parse.shows(word) else None
-                if instance and instance.anchor_span not in found[index]:
-                    found[index][instance.anchor_span] = self._judged(instance)
+                if instance:
+                    new = self._judged(instance)
+                    old = found[index].get(new.anchor, new)  # one verb may have two particles
+                    found[index][new.anchor] = new if new.probability > old.probability else old
         return [[by_anchor[anchor] for anchor in sorted(by_anchor)] for by_anchor in found]
 
     def describe(self, document: Document, candidate: Candidate) -> Candidate:

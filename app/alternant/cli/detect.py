@@ -40,8 +40,8 @@ def detect(
     settings = Settings(declaration.method(Settings(method)))
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"{out} cannot be written: give --out a file name in a folder that exists.")
-    if any(path.resolve() == out.resolve() for path in paths):
-        raise InputError(f"{out} is part of the corpus and would be overwritten. Give --out another name.")
+    if out.exists() and any(out.resolve().is_relative_to(path.resolve()) for path in paths):
+        raise InputError(f"{out} would be read as part of the corpus, and overwritten. Give --out a place outside it.")
     ensure_model()
     with progress() as bar:
         bar.live.transient = True

@@ -11,13 +11,14 @@ from alternant.language.phrase import Phrase
 
 _DEFINITE_DETERMINERS = pronouns.DEMONSTRATIVE | pronouns.POSSESSIVE | pronouns.UNIVERSAL | {"the", "which"}
 _DEFINITE_PRONOUNS = pronouns.PERSONAL | pronouns.DEMONSTRATIVE | pronouns.RELATIVE | pronouns.UNIVERSAL
+_ADDRESSING = ("you", "You", "we", "We", "us")  # you guys
 _SIBILANT_LETTERS = "HSX"  # aitch, ess, ex
 
 
 def definiteness(phrase: Phrase) -> Value:
     head = phrase.head
     for word in phrase.before_head:
-        if word.lower_ in _DEFINITE_DETERMINERS or word.text in ("you", "us", "we"):  # you guys
+        if word.lower_ in _DEFINITE_DETERMINERS or word.text in _ADDRESSING:
             return Value("definite", f"it has “{word}”")
         if word.lower_ in pronouns.INDEFINITE_DETERMINER:
             return Value("indefinite", f"it has “{word}”")
@@ -43,7 +44,8 @@ def is_name(phrase: Phrase) -> bool:
     is_common = bool(lexicon.kinds(lemma))
     is_plural = lemma != head.lower_ or head.tag_ in ("NNS", "NNPS")
     if is_plural and not any(word.is_title for word in before):
-        return head.tag_ == "NNP" and not head.text[:-1].isupper() and not is_common  # not Democrats or NGOs
+        is_place = head.is_title and "location" in lexicon.kinds(head.lower_, proper=True)  # Leeds, not Democrats
+        return is_place or (head.tag_ == "NNP" and not head.text[:-1].isupper() and not is_common)
     if head.tag_.startswith("NNP"):
         is_shouted = head.is_upper and len(head) > 4
         return not is_common or not (head.is_lower or is_shouted) or lexicon.is_first_name(lemma)
@@ -64,6 +66,8 @@ def number(phrase: Phrase) -> Value:
 def person(phrase: Phrase) -> Value:
     if phrase.head.lower_ in pronouns.LOCAL and is_pronoun(phrase):
         return Value("local", f"“{phrase.head}” is of the first or second person")
+    if phrase.before_head and phrase.before_head[0].text in _ADDRESSING:
+        return Value("local", f"it starts with “{phrase.before_head[0]}”")
     return Value("nonlocal", f"“{phrase.head}” is of the third person")
 
 

@@ -30,9 +30,10 @@ def givenness(phrase: Phrase) -> Value:
     lemma = lexicon.noun_lemma(head.lower_)
     synsets = frozenset() if is_name(phrase) else lexicon.synsets(lemma)
     for word in preceding_words(phrase.parse.document, phrase.span.start):
-        if lexicon.noun_lemma(word) == lemma:
+        other, its_synsets = _as_noun(word)
+        if other == lemma:
             return Value("given", f"“{word}” occurs in the {CLAUSES} preceding clauses")
-        if not synsets.isdisjoint(lexicon.synsets(word)) and not _is_no_noun(word):
+        if not synsets.isdisjoint(its_synsets):
             return Value("given", f"its synonym “{word}” occurs in the {CLAUSES} preceding clauses")
     return Value("new", f"neither “{head}” nor a synonym occurs in the {CLAUSES} preceding clauses")
 
@@ -57,6 +58,7 @@ def preceding_words(document: Document, position: int) -> Iterator[str]:
 
 
 @lru_cache(maxsize=50_000)
-def _is_no_noun(word: str) -> bool:
-    """WordNet also lists "in" (inch), "he" (helium) and "go" (a turn) as nouns."""
-    return len(word) < 3 or word in pronouns.ANY or lexicon.is_usually_verb(word)
+def _as_noun(word: str) -> tuple[str, frozenset[int]]:
+    """Its lemma and synsets. WordNet also lists "in" (inch), "he" (helium) and "go" (a turn), which get none."""
+    is_no_noun = len(word) < 3 or word in pronouns.ANY or lexicon.is_usually_verb(word)
+    return lexicon.noun_lemma(word), frozenset() if is_no_noun else lexicon.synsets(word)

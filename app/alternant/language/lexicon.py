@@ -62,6 +62,10 @@ def verb_lemma(word: str) -> str:
     return next((stem for stem in _stems(word, _VERB_ENDINGS) if stem in table("verbs")), word)
 
 
+def may_be_verb(word: str) -> bool:
+    return verb_lemma(word) in table("verbs")
+
+
 @_remembered
 def is_usually_verb(word: str) -> bool:
     lemma = verb_lemma(word)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate, islice
 
+from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from alternant.corpus.document import Document, Span, Tag
@@ -14,6 +15,7 @@ from alternant.language.words import fluent, plain
 from alternant.tagsets import corrected_tags
 
 _BATCH = 64
+_MOST_WORDS = 300_000  # spaCy remembers every word that it meets, so memory stays flat only if it starts afresh
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,12 @@ def parse(sentences: Iterable[tuple[Document, Span]], *, complete: bool = False)
 
 def parse_lazily(sentences: Iterable[tuple[Document, Span]], *, complete: bool = False) -> Iterator[Parse]:
     """Penn tags and dependencies. `complete` adds spaCy's lemmas and universal tags, for half as much time again."""
-    nlp = pipeline()
     remaining = iter(sentences)
     while batch := list(islice(remaining, _BATCH)):
-        parses = [_tokenised(document, span) for document, span in batch]
+        if len(pipeline().vocab) > _MOST_WORDS:
+            pipeline.cache_clear()
+        nlp = pipeline()
+        parses = [_tokenised(nlp, document, span) for document, span in batch]
         docs = [found.doc for found in parses]
         for name in ("tok2vec", "tagger", "parser"):
             list(nlp.get_pipe(name).pipe(docs, batch_size=_BATCH))  # type: ignore[attr-defined]
@@ -70,10 +74,13 @@ def lemma_of(token: Token) -> str:
     return lexicon.verb_lemma(token.lower_) if token.tag_.startswith("VB") else token.lower_
 
 
-def _tokenised(document: Document, sentence: Span) -> Parse:
+def _tokenised(nlp: Language, document: Document, sentence: Span) -> Parse:
     text = document.text
     chunks = fluent(text, sentence)
-    doc = pipeline().make_doc(plain(" ".join(chunk.of(text) for chunk in chunks)) or ".")  # never without a token
+    words = " ".join([text[start:end] for start, end in chunks])
+    doc = nlp.make_doc(plain(words) or ".")  # never without a token
+    if len(words) == sentence.end - sentence.start > 0:  # nothing was dropped
+        return Parse(document, sentence, doc, (doc.to_array("IDX") + sentence.start).tolist())
     chunks = chunks or [sentence]
     places = list(accumulate((chunk.end - chunk.start + 1 for chunk in chunks), initial=0))
     starts = []

@@ -84,7 +84,11 @@ class Phrase:
                 is_complete = can_head(last) and last.tag_ not in ("PDT", "PRP$", "DT", "CD", "JJ", "JJR", "JJS")
                 if is_complete and (token.tag_.startswith(_AFTER_THE_HEAD) or last.lower_ in _WHOLE):
                     break
-                if token.lower_ in ("of", "who", "which") or (can_head(last) and token.tag_ in ("IN", "TO", "PRP")):
+                if token.lower_ in ("of", "who", "which") or (
+                    token.lower_ == "to" and last.lower_ not in ("up", "close")
+                ):
+                    break
+                if (token.lower_ == "such" and is_noun(last)) or (can_head(last) and token.tag_ in ("IN", "TO", "PRP")):
                     break
             if is_word(token):
                 core.append(token)

@@ -6,7 +6,7 @@ from spacy.tokens import Token
 
 from alternant.corpus.document import Span
 from alternant.language import lexicon, pronouns
-from alternant.language.parse import Parse
+from alternant.language.parse import Parse, lemma_of
 from alternant.language.phrase import Phrase, is_word
 
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
@@ -156,6 +156,11 @@ def _is_inverted(verb: Token) -> bool:
 
 def _has_question_tag(mark: Token) -> bool:
     return "," in (word_at(mark, -2), word_at(mark, -3), word_at(mark, -4))
+
+
+def says_when(head: Token) -> bool:
+    """A noun phrase that is an adverbial of time, such as "this morning"."""
+    return head.dep_ == "npadvmod" and "time" in lexicon.kinds(lemma_of(head))
 
 
 def is_clause(phrase: Phrase) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from os.path import commonprefix
 
 from alternant.corpus.document import Document, Span, Tag
 from alternant.language.tables import table
@@ -34,6 +35,8 @@ def whole_words(words: Iterable[str]) -> re.Pattern[str]:
 
 def _prefix_tree(words: list[str]) -> str:
     """Alternatives nested by their first letters, which `re` searches many times faster than a flat list."""
+    if shared := commonprefix(words):
+        return re.escape(shared) + _prefix_tree([word[len(shared) :] for word in words])
     rests: dict[str, list[str]] = {}
     for word in filter(None, words):
         rests.setdefault(word[0], []).append(word[1:])

@@ -1,6 +1,7 @@
 """Words as a speaker meant them: without fillers, fragments and repetitions."""
 
 import re
+from operator import eq
 
 from alternant.corpus.document import Span
 
@@ -11,6 +12,7 @@ _BEFORE_CLAUSE = frozenset({"as", "did", "didn't", "do", "don't", "how", "if", "
 # "Gave her her coat" says the word twice on purpose.
 _MEANT_TWICE = frozenset({"had", "her", "that"})
 _LONGEST_REPEAT = 3
+_MAY_HESITATE = re.compile(rf"(?<!\S)(?:{'|'.join(sorted(FILLERS))}|you,*\s+know|i,*\s+mean)\b|-,*(?!\S)|like,")
 _CHUNK = re.compile(r"\S+")
 _WORD = re.compile(r"(?!['’](?:s|ll|re|ve|d|m)\b)\S*\w")
 _PLAIN = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\u00ad": "-"})
@@ -24,9 +26,12 @@ def plain(text: str) -> str:
 def fluent(text: str, span: Span) -> list[Span]:
     """The stretches between spaces in `span`, less fillers, broken-off words and all but the last of a repetition."""
     found = list(_CHUNK.finditer(text, *span))
+    lowered = plain(span.of(text)).lower()
+    keys = [chunk.rstrip(",") for chunk in lowered.split()]
+    if not _MAY_HESITATE.search(lowered) and not _may_repeat(keys):  # as most writing does not
+        return [Span(*match.span()) for match in found]
     written = [match[0] for match in found]
     punctuated = any(chunk[-1] in ",.?!" for chunk in written)
-    keys = [plain(chunk).lower().rstrip(",") for chunk in written]
     kept: list[Span] = []
     said: list[str] = []
     index = 0
@@ -71,6 +76,10 @@ def _hesitation(written: list[str], keys: list[str], index: int, punctuated: boo
             return 2 * (after_comma and written[index + 1].endswith(","))
         return 2 * (0 < index < len(keys) - 2 and keys[index - 1] not in _BEFORE_CLAUSE)
     return 0
+
+
+def _may_repeat(keys: list[str]) -> bool:
+    return any(any(map(eq, keys, keys[size:])) for size in range(1, _LONGEST_REPEAT + 1))
 
 
 def _repeated(text: str, kept: list[Span], said: list[str]) -> int:

@@ -10,7 +10,7 @@ from alternant.language.phrase import is_noun
 from alternant.language.syntax import is_clause
 
 # Above this, two nouns are taken for one phrase. `python -m benchmarks.gravity` checks it on the shipped counts.
-GRAVITY_THRESHOLD = 0.0
+GRAVITY_THRESHOLD = -2.0
 
 
 def no_noun(instance: Instance) -> bool:

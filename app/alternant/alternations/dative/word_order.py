@@ -9,7 +9,7 @@ from alternant.features.animacy import INDIVIDUALS
 from alternant.language import lexicon, pronouns
 from alternant.language.parse import Parse, lemma_of
 from alternant.language.phrase import can_head, is_noun
-from alternant.language.syntax import trimmed, word_at
+from alternant.language.syntax import says_when, trimmed, word_at
 
 _PHRASE_TAGS = ("NN", "DT", "PDT", "JJ", "CD", "PRP$", "$", "POS", "HYPH")
 _PHRASE_OPENERS = ("DT", "PDT", "JJ", "PRP$", "$")
@@ -59,8 +59,7 @@ def _phrase_after(before: Token) -> list[Token]:
 def _double_object(parse: Parse, recipient: list[Token], theme: list[Token]) -> Frame | None:
     head = theme[-1]
     is_subject = head.dep_.startswith("nsubj") and head.head.tag_.startswith(("VB", "MD"))
-    says_when = head.dep_ == "npadvmod" and "time" in lexicon.kinds(lemma_of(head))
-    if is_subject or says_when or head.tag_ == "PRP" or head.lower_ in ("all", "both", "each"):
+    if is_subject or says_when(head) or head.tag_ == "PRP" or head.lower_ in ("all", "both", "each"):
         return None
     return Frame("DO", trimmed(parse, recipient[0], recipient[-1]), _with_modifiers(parse, theme))
 

@@ -19,7 +19,8 @@ FLAGS = ("is_punct", "is_title", "is_alpha", "like_num", "is_sent_start")
 MEASURES = [name for name in DEFINITIONS if name != "length_difference"]
 
 Relation = Literal[
-    ">", "<", ">>", "<<", ".", ".*", ";", ";*", "$+", "$-", "$++", "$--", ">+", ">-", ">++", ">--", "<+", "<-", "<++", "<--"
+    ">", "<", ">>", "<<", ".", ".*", ";", ";*", "$+", "$-", "$++", "$--",
+    ">+", ">-", ">++", ">--", "<+", "<-", "<++", "<--"
 ]  # fmt: skip
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,29}$")]
 

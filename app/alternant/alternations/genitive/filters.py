@@ -51,7 +51,10 @@ def classifying(instance: Instance) -> bool:
         return is_renaming or (is_material and share(possessum, "artifact") > 0.5)
     # The article of "a children's book" can only be the book's.
     article_is_not_its_own = has_article(possessor, "a", "an") and number(possessor).value == "plural"
-    return article_is_not_its_own or bool(lexicon.senses(f"{possessor.head.lower_}{instance.anchor} {possessum.lemma}"))
+    is_compound = not possessum.before_head and bool(
+        lexicon.senses(f"{possessor.head.lower_}{instance.anchor} {possessum.lemma}")
+    )
+    return article_is_not_its_own or is_compound
 
 
 def name(instance: Instance) -> bool:

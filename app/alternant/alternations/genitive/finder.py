@@ -63,6 +63,8 @@ def _with_s(parse: Parse, marker: Token) -> tuple[Span, Span] | None:
     )
     if marker.tag_ != "POS" and not is_surely_genitive:
         return None
+    if head is None and word_at(marker, 1) and marker.nbor().tag_ in ("VBG", "VBN"):
+        return None  # the bus's leaving
     owner = marker.head if marker.dep_ == "case" and marker.head.i < marker.i else last
     possessor = trimmed(parse, _first_of_phrase(owner), last)
     end = parse.span_of(marker).end

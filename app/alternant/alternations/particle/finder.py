@@ -10,7 +10,7 @@ from alternant.alternations.declaration import Settings
 from alternant.alternations.detector import ParsingDetector, Test
 from alternant.alternations.instance import Instance
 from alternant.alternations.particle import ALTERNATION
-from alternant.alternations.particle.frames import find_frame
+from alternant.alternations.particle.frames import find_frame, is_surely_preposition
 from alternant.corpus.document import Document, Span
 from alternant.features.animacy import share
 from alternant.language import lexicon, pronouns, syntax
@@ -35,7 +35,8 @@ class ParticleDetector(ParsingDetector):
         self._pattern = whole_words(self._particles)
 
     def scan(self, document: Document) -> Iterator[Span]:
-        return (Span(*match.span()) for match in self._pattern.finditer(document.text))
+        words = (Span(*match.span()) for match in self._pattern.finditer(document.text))
+        return (word for word in words if not is_surely_preposition(document.text, word))
 
     def lemma(self, parse: Parse, anchor: Span) -> str:
         return lexicon.verb_lemma(anchor.of(parse.document.text).lower())
@@ -87,6 +88,11 @@ class ParticleDetector(ParsingDetector):
             f"on the verb: {particle.head == instance.anchor}",
             f"verb tagged {instance.anchor.tag_[:2]}",
             f"object parsed as {'dobj' if is_fronted(instance) else head.dep_}",
+            f"object on the verb: {head.head == instance.anchor} {variant}",
+            f"object is a pronoun: {head.tag_ == 'PRP'} {variant}",
+            f"verb parsed as {instance.anchor.dep_ if instance.anchor.dep_ in ('amod', 'compound', 'acl') else 'clause'}",
+            f"particle {word} parsed as {particle.dep_}",
+            f"particle has dependants: {particle.n_lefts + particle.n_rights > 0} {variant}",
             f"object is a time or amount: {share(instance['object'], 'time', 'quantity') > 0.5 or head.tag_ == 'CD'}",
             f"object is a place: {share(instance['object'], 'location', 'place') > 0.5}",
             f"{variant} before {following}",

@@ -1,0 +1,55 @@
+import pytest
+
+from alternant.alternations.declaration import Settings
+from alternant.alternations.genitive import ALTERNATION
+from tests.marked import candidates, read
+
+
+def found_in(text, **settings):
+    return candidates(ALTERNATION.detector(Settings(**settings)), text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We met the dog's owner.", ("s", "the dog", "owner")),
+        ("We met the owner of the dog.", ("of", "the dog", "the owner")),
+        ("She marked the students’ final essays.", ("s", "the students", "final essays")),
+        ("Nothing hurt people 's backs .", ("s", "people", "backs")),
+        ("She is chairman of the board.", ("of", "the board", "chairman")),
+        ("They met Brazil's President.", ("s", "Brazil", "President")),
+    ],
+)
+def test_both_variants_are_accepted(text, expected):
+    [found] = found_in(text)
+    assert (read(found, text), found.accepted) == (expected, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("I bought it at the baker's.", "no_possessum"),
+        ("That was the end of it.", "pronoun_possessor"),
+        ("He ate the rest of the cake.", "partitive"),
+        ("She gave two weeks' notice.", "partitive"),
+        ("He broke a leg of the chair.", "indefinite_possessum"),
+        ("She wrote a children's book.", "classifying"),
+        ("We left the city of Leeds.", "classifying"),
+        ("He works at the Bank of England.", "name"),
+        ("We did it for the sake of the children.", "fixed"),
+    ],
+)
+def test_the_usual_exclusions(text, name):
+    assert [found.excluded_by for found in found_in(text)] == [name]
+
+
+@pytest.mark.parametrize("text", ["It's late and he's gone.", "The bus's leaving now.", "I thought of the dog."])
+def test_other_uses_of_the_markers_are_no_candidates(text):
+    assert found_in(text) == []
+
+
+def test_features_of_both_roles():
+    [found] = found_in("I saw a ruling. We read the judge's ruling.")
+    values = {name: feature.value for name, feature in found.features.items()}
+    expected = {"AnPor": "animate", "SibPor": "sibilant", "LenPor": 2, "DefPum": "definite", "GivPum": "given"}
+    assert expected.items() <= values.items()
