@@ -1,6 +1,19 @@
 """Rows like a dative study's, from a known model, for the benchmarks and tests of the statistics."""
 
+from collections import defaultdict
+
 import numpy as np
+
+from alternant.alternations.dative.words import VERBS
+from alternant.alternations.rows import Row
+from alternant.corpus.document import Document, Segment
+from alternant.studies.database import Database
+from alternant.studies.documents import pack
+from alternant.studies.items import store_items
+from alternant.studies.metadata import store_details
+from alternant.studies.people.credentials import site_owner
+from alternant.studies.study import create_study
+from alternant.studies.tables import Part, StoredDocument
 
 # Each two-level feature's levels, the share of the second, and its effect in log odds.
 FEATURES = {
@@ -33,3 +46,47 @@ def datives(rows: int, seed: int = 0) -> dict[str, list]:
         columns[name], log_odds = np.char.add(name, codes.astype(str)), log_odds + rng.normal(0, sd, size)[codes]
     columns["construction"] = np.where(rng.logistic(size=rows) < log_odds, "PP", "DO")
     return {name: values.tolist() for name, values in columns.items()}
+
+
+def simulated_study(database: Database, size: int, texts: int = 12) -> int:
+    """A study of the site's owner whose candidates are those rows, each in a sentence such as "We give her thing7."
+
+    Of every 20 candidates, the machine excludes the first, doubts the second and thinks the third unlikely.
+    """
+    columns, verbs = datives(size), sorted(VERBS, key=lambda verb: verb != "give")[:75]
+    by_text = defaultdict(list)
+    for at, speaker in enumerate(columns["speaker"]):
+        by_text[int(speaker.removeprefix("speaker")) % texts].append(at)
+    with database.write() as db:
+        study = create_study(db, site_owner(db), "Simulated", "dative")
+        study.seed = 0
+        for number, members in sorted(by_text.items()):
+            name, text, rows = f"text{number}.txt", "", []
+            for at in members:
+                verb = verbs[int(columns["verb"][at].removeprefix("verb")) % len(verbs)]
+                row = {column: columns[column][at] for column in ("construction", "LenDif", *FEATURES)}
+                rows.append(row | _candidate(at, verb, len(text)) | {"document": name, "speaker": name})
+                text += rows[-1]["sentence"] + "\n"
+            document = Document(name, text, [Segment(0, len(text))])
+            db.add(stored := StoredDocument(study_id=study.id, name=name, digest=name, source="", words=4 * len(rows)))
+            db.flush()
+            db.add(
+                part := Part(document_id=stored.id, start=0, words=stored.words, detected=True, content=pack(document))
+            )
+            db.flush()
+            store_items(db, study, [(part, document, row) for row in rows])
+            facts = {"medium": ("spoken", "written")[number % 2], "genre": ("chat", "letters", "news")[number % 3]}
+            store_details(db, study.id, {name: facts}, {})
+    return study.id
+
+
+def _candidate(number: int, verb: str, start: int) -> Row:
+    words = {"verb": verb, "recipient": "her", "theme": f"thing{number}"}
+    row: Row = {"sentence": f"We {' '.join(words.values())}.", "sentence_start": start, "word_position": start // 5}
+    start += len("We ")
+    for name, word in words.items():
+        row |= {name: word, f"{name}_head": word, f"{name}_start": start, f"{name}_end": start + len(word)}
+        start += len(word) + 1
+    fate = number % 20
+    row |= {"excluded_by": "passive" * (fate == 0), "doubted_by": "location" * (fate == 1), "unit": "", "why": {}}
+    return row | {"probability": 0.2 if fate == 2 else 0.9, "accepted": fate > 2}

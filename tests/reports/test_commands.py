@@ -1,17 +1,27 @@
 import io
 import json
+import re
 import shutil
 import subprocess
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from alternant.cli import cli
 from alternant.errors import InputError
-from alternant.reports.formats import as_csv, as_html, as_latex
+from alternant.reports.analysis import analyse
+from alternant.reports.comparison import comparison_report
+from alternant.reports.dataset import Choices, Dataset
+from alternant.reports.formats import as_csv, as_html, as_json, as_latex
+from alternant.reports.model import model_report
+from alternant.reports.replication import r_script
 from alternant.reports.report import Cell, ReportTable, interval
+from alternant.stats.design import Coding
+from alternant.stats.formula import parse_formula
 from alternant.tables import read_table, write_table
 from benchmarks.simulated import datives
 
@@ -150,3 +160,24 @@ def test_users_words_stay_text_in_every_table_format():
     assert as_csv(table).decode().splitlines() == ["Term,OR,OR low,OR high", r"'=<b>50% \input{x}_,1.23456,1,2"]
     assert rb"50\% \textbackslash{}input\{x\}\_ & 1.23 {[}1.00, 2.00{]}" in as_latex(table)
     assert b"=&lt;b&gt;50%" in as_html(table)
+
+
+@settings(max_examples=12)
+@given(
+    rows=st.integers(2, 70),
+    seed=st.integers(0, 1000),
+    select=st.booleans(),
+    groups=st.sampled_from(["", "+ (1|verb)", "+ (1|verb) + (1|speaker)"]),
+)
+def test_however_little_data_there_is_no_report_shows_a_non_number(rows, seed, select, groups):
+    sets = [
+        Dataset(name, {column: cells[:rows] for column, cells in datives(80, seed + at).items()})
+        for at, name in enumerate("ab")
+    ]
+    for data in sets:
+        data.columns["construction"][:2] = "DO", "PP"
+    formula = parse_formula(f"construction ~ medium*(AnRec + LenDif) {groups}")
+    results = analyse(formula, sets[0], Choices(), select=select)
+    for report in model_report(results, sets[0]), comparison_report(formula, *sets, Coding()):
+        text = b" ".join([as_json(report.results), *map(as_html, report.every(ReportTable))]).decode()
+        assert not re.search(r"\b(nan|inf|None)\b", text + r_script(results, sets[0]))

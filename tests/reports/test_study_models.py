@@ -34,7 +34,7 @@ def judge(client, items, verdict):
 
 @on_both_databases
 def test_the_default_model_is_the_full_one_and_the_export_gives_the_same_numbers(site, simulated_study, tmp_path):
-    study = simulated_study()
+    study = simulated_study(300)
     found = report(site, study)["results"]["final"]
     assert len(found["model"]["formula"]["terms"]) == 13
     assert [group["name"] for group in found["model"]["groups"]] == ["verb", "speaker"]
@@ -49,7 +49,7 @@ def test_the_default_model_is_the_full_one_and_the_export_gives_the_same_numbers
 
 
 def test_choices_subsets_and_the_papers_procedure(site, simulated_study):
-    study = simulated_study()
+    study = simulated_study(300)
     found = model(
         site,
         study,
@@ -111,7 +111,9 @@ def test_a_comparison_says_when_a_set_is_no_random_sample(site, simulated_study)
 
     site.owner.post(f"/api/studies/{study}/snapshots", json={"name": "First", "set": "checked"}).raise_for_status()
     site.work()
-    frozen = report(site, study, "comparison", set="snapshot:First", formula=FORMULA)["results"]["comparison"]
+    frozen = report(site, study, "comparison", set="snapshot:First", formula="construction ~ LenDif")["results"][
+        "comparison"
+    ]
     assert {each["difference"] for each in frozen["differences"]} == {0}
 
 

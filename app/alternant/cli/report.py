@@ -42,10 +42,11 @@ def report(
         if field not in fields:
             raise InputError(f"The {name} report has no choice “{field}”. It has: {', '.join(fields)}.")
         given.setdefault(field, []).append(value)
+    lists = {field for field, info in fields.items() if info.default in (None, [])}
     try:
-        query = kind(
-            **{field: values if fields[field].default in (None, []) else values[-1] for field, values in given.items()}
-        )  # type: ignore[arg-type]
+        query = kind.model_validate(
+            {field: values if field in lists else values[-1] for field, values in given.items()}
+        )
     except ValidationError as error:
         raise InputError(f"{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}.") from error
     with stderr.status("Working out the report"):

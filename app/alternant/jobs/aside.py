@@ -1,6 +1,7 @@
 """Work that someone is waiting for, in another process, so that it never holds the site's interpreter."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -35,6 +36,7 @@ async def aside(key: int, function: Callable[..., T], *arguments: Any) -> T:
 
 def _prepare() -> None:
     use_one_thread()
+    gc.set_threshold(200_000)  # a large study's rows hold no cycles, yet the collector would keep walking them
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)  # after people at the checking screen, before imports

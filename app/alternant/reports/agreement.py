@@ -94,7 +94,7 @@ def heat_map(found: Sequence[Pair], raters: Sequence[str], picks: Picks = None) 
         cell = Cell(text, {"": kappa.value}, pair_picks(pair, picks), shade=shade, hint=hint)
         cells[pair.first, pair.second] = cells[pair.second, pair.first] = cell
     rows = [[Cell(down), *(cells.get((down, across), Cell("")) for across in raters)] for down in raters]
-    note = "A stronger colour is closer agreement. A pale row points to someone who reads the guidelines differently."
+    note = "A stronger colour is closer agreement. A faint row points to someone who reads the guidelines differently."
     return ReportTable("heat-map", "Cohen’s κ for each pair", ["Rater", *raters], rows, note)
 
 
@@ -107,7 +107,7 @@ def confusion_table(
     }
     rows = [[Cell(f"{pair.first}: {down}"), *(cells[down, across] for across in categories)] for down in categories]
     headings = ["Answer", *(f"{pair.second}: {across}" for across in categories)]
-    return ReportTable(name, f"{pair.first} against {pair.second}", headings, rows, folded=folded)
+    return ReportTable(name, f"Answer by answer: {pair.first} against {pair.second}", headings, rows, folded=folded)
 
 
 def confusion_tables(

@@ -93,13 +93,21 @@ def scatter(comparison: Comparison, names: Sequence[str], figure: "Figure") -> N
     """Points carry the numbers of the table's rows: their names would overlap."""
     figure.set_size_inches(4.8, 4.8)
     axes = figure.subplots()
+    corners = (-8, 6), (8, -7), (-8, -7), (8, 6)
     for number, each in enumerate(comparison.differences, 1):
         up, across = each.first, each.second
         if up and across and up.estimate is not None and across.estimate is not None:
             axes.hlines(up.estimate, across.low or 0, across.high or 0, color="#bbbbbb", linewidth=0.8)
             axes.vlines(across.estimate, up.low or 0, up.high or 0, color="#bbbbbb", linewidth=0.8)
             axes.plot(across.estimate, up.estimate, "o", color=_INK, markersize=4, zorder=3)
-            axes.annotate(str(number), (across.estimate, up.estimate), (-4, 4), textcoords="offset points", ha="right")
+            axes.annotate(
+                str(number),
+                (across.estimate, up.estimate),
+                corners[number % 4],
+                textcoords="offset points",
+                ha="center",
+                va="center",
+            )
     ends = min(axes.get_xlim()[0], axes.get_ylim()[0]), max(axes.get_xlim()[1], axes.get_ylim()[1])
     axes.axline((0, 0), slope=1, color=_FAINT, linewidth=0.8, linestyle="--")
     up_name, across_name = (shorten(name, 40) for name in names)

@@ -41,7 +41,7 @@ class ComparisonResults:
 def comparison_report(
     formula: Formula, first: Dataset, second: Dataset, coding: Coding, shares_of: Sequence[str] = ()
 ) -> Report:
-    comparison = compare_sets(formula, first.columns, second.columns, coding)
+    comparison = compare_sets(formula, first.columns, second.columns, coding, first.labels)
     shares = [
         compare_shares(name, *(list(map(label_of, data.columns[name])) for data in (first, second)))
         for name in (formula.outcome, *shares_of)
@@ -49,7 +49,7 @@ def comparison_report(
     names = (first.name, second.name) if first.name != second.name else (f"{first.name} (1)", f"{second.name} (2)")
     sides = list(zip(names, (comparison.first, comparison.second), (first, second), strict=True))
     warnings = [
-        Notice(f"{name}: {each.text}", each.serious) for name, model, data in sides for each in notices(model, data)
+        Notice(f"[{name}] {each.text}", each.serious) for name, model, data in sides for each in notices(model, data)
     ]
     verdict: list[Part] = [comparison.verdict]
     coefficients: list[Part] = [_differences(comparison, names, first)]

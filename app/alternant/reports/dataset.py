@@ -80,8 +80,14 @@ class Dataset:
     def label(self, *term: str) -> str:
         return " × ".join(self.labels.get(name, name) for name in term)
 
+    def phrase(self, *term: str) -> str:
+        """The label as it stands within a sentence."""
+        labels = (self.labels.get(name, name) for name in term)
+        return " × ".join(label if label in term else label[:1].lower() + label[1:] for label in labels)
+
     def outcome_name(self, value: str) -> str:
-        return f"{self.outcomes[value]} ({value})" if value in self.outcomes else f"“{value}”"
+        name = self.outcomes.get(value, value)
+        return f"“{name}”" if name == value or "(" in name else f"“{name}” ({value})"
 
     def chosen(self, choices: Choices, *, growing: bool = False) -> "Dataset":
         """The subset, with its levels merged. A set that is `growing` may well lack a level that the choices name."""

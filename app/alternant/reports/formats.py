@@ -30,7 +30,8 @@ _CHART_STYLE: Any = {
 
 def as_csv(table: ReportTable) -> bytes:
     records = table.records()
-    return b"".join(csv_chunks(dict.fromkeys(chain(max(records, key=len, default=table.headings), *records)), records))
+    widest = max(records, key=len) if records else dict.fromkeys(table.headings)
+    return b"".join(csv_chunks(dict.fromkeys(chain(widest, *records)), records))
 
 
 def as_latex(table: ReportTable) -> bytes:

@@ -30,9 +30,7 @@ def methods_paragraph(results: Results, data: Dataset) -> str:
             "Factors in interactions were sum-coded for this." if first.sum_coded else "",
             f"That left {_terms(model, data)}.",
         ]
-    references = [
-        f"{levels[0]} for {data.label(name)}" for name, levels in model.levels.items() if name not in model.sum_coded
-    ]
+    references = [f"{levels[0]} ({name})" for name, levels in model.levels.items() if name not in model.sum_coded]
     if references:
         sentences.append(f"Reference levels were {listed(references, 999)}.")
     sentences.append(
@@ -52,10 +50,10 @@ def methods_paragraph(results: Results, data: Dataset) -> str:
         )
     if withheld := [f"{each.meaning(data.labels)} ({each.withheld})" for each in model.coefficients if each.withheld]:
         sentences.append(f"No estimate could be given for {listed(withheld)}.")
-    if constant := [problem.terms[0] for problem in first.problems if problem.kind == "constant"]:
-        sentences.append(f"Left out for having only one value: {listed(map(data.label, constant), 999)}.")
+    if constant := [name for problem in first.problems if problem.kind == "constant" for name in problem.terms]:
+        sentences.append(f"Left out for having only one value: {listed(map(data.phrase, constant), 999)}.")
     return " ".join(filter(None, sentences))
 
 
 def _terms(model: Model, data: Dataset) -> str:
-    return listed((data.label(*term) for term in model.formula.terms), 999) or "only the intercept"
+    return listed((data.phrase(*term) for term in model.formula.terms), 999) or "only the intercept"

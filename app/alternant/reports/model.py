@@ -52,7 +52,7 @@ def model_report(results: Results, data: Dataset) -> Report:
 def summary(model: Model, data: Dataset) -> list[str]:
     (other, others), (predicted, hits) = ((data.outcome_name(value), rows) for value, rows in model.outcomes.items())
     text = f"The model predicts {predicted}, {hits:,} rows, against {other}, {others:,} rows."
-    if model.accuracy is not None:
+    if not all(each.withheld for each in model.coefficients):
         text += (
             f" It gets {percent(model.accuracy)} of them right; always guessing the commoner outcome gets "
             f"{percent(model.baseline)}. Concordance C is {shown(model.concordance, 3)}."
@@ -65,7 +65,9 @@ def notices(model: Model, data: Dataset) -> list[Notice]:
 
 
 def _strongest(analysis: Analysis, data: Dataset) -> list[str]:
-    names = [data.label(*each.term) for each in analysis.importances if each.rank and each.test and each.test.p < ALPHA]
+    names = [
+        data.phrase(*each.term) for each in analysis.importances if each.rank and each.test and each.test.p < ALPHA
+    ]
     if not names:
         return ["No predictor improves the model significantly."] if any(e.test for e in analysis.importances) else []
     return [f"Predictors that improve the model significantly, strongest first: {listed(names, 20)}."]
@@ -74,12 +76,14 @@ def _strongest(analysis: Analysis, data: Dataset) -> list[str]:
 def coefficient_table(
     model: Model, data: Dataset, folds: CrossValidation | None = None, *, full: bool = False
 ) -> ReportTable:
-    rows = []
+    rows, outcomes = [], list(model.outcomes)
     for each in model.coefficients:
+        favoured = outcomes[(each.estimate or 0) > 0] if each.significant else "unclear"
         estimate = number(each.estimate) if not each.withheld else Cell(f"none: {each.withheld}", {"": None})
         rows.append(
             [
                 Cell(each.meaning(data.labels), hint=f"In R: {each.term}"),
+                Cell(favoured if len(each.contrasts) == 1 and not each.withheld else ""),
                 estimate,
                 number(each.se),
                 number(each.z),
@@ -88,7 +92,7 @@ def coefficient_table(
                 *([_p_spread(folds.p[each.term] if each.p is not None else None, folds)] if folds else []),
             ]
         )
-    other, predicted = map(data.outcome_name, model.outcomes)
+    other, predicted = (f"{value}, {data.outcomes[value]}" if value in data.outcomes else value for value in outcomes)
     note = (
         f"A positive estimate, and an odds ratio above 1, favours {predicted}; a negative one favours {other}. "
         f"Brackets hold 95% intervals. n = {model.rows:,}."
@@ -99,7 +103,7 @@ def coefficient_table(
         note += (
             f" The last column has the mean and SD of p over {folds.folds} refits, each without one part of the data."
         )
-    headings = ["Term", "Estimate", "SE", "z", "p", "Odds ratio", *(["p across folds"] if folds else [])]
+    headings = ["Term", "Favours", "Estimate", "SE", "z", "p", "Odds ratio", *(["p across folds"] if folds else [])]
     name, title = ("full-coefficients", "Coefficients of the full model") if full else ("coefficients", "Coefficients")
     return ReportTable(name, title, headings, rows, note)
 
@@ -113,10 +117,29 @@ def _p_spread(spread: Spread | None, folds: CrossValidation) -> Cell:
     )
 
 
+def _example(model: Model, data: Dataset) -> list[str]:
+    """One row of the table in words: the clearest effect that holds whatever the other predictors are."""
+    entangled = {name for term in model.formula.terms if len(term) > 1 for name in term}
+    plain = [
+        each
+        for each in model.coefficients
+        if each.significant and each.contrasts and entangled.isdisjoint(each.contrasts)
+    ]
+    if not plain:
+        return []
+    best = max(plain, key=lambda each: abs(each.z or 0))
+    ((name, contrast),) = best.contrasts.items()
+    change = f"is {' rather than '.join(contrast.rsplit(' vs ', 1))}" if name in model.levels else "rises by 1"
+    return [
+        f"How to read a row: when {data.phrase(name)} {change} and all else stays the same, the odds of "
+        f"{data.outcome_name(model.predicted)} are multiplied by {shown(best.odds_ratio)}, its odds ratio."
+    ]
+
+
 def _effect_parts(analysis: Analysis, data: Dataset) -> list[Part]:
     model = analysis.model
     outcomes = [data.outcomes.get(value, value) for value in model.outcomes]
-    parts: list[Part] = [coefficient_table(model, data, analysis.cross_validation)]
+    parts: list[Part] = [*_example(model, data), coefficient_table(model, data, analysis.cross_validation)]
     if any(each.contrasts and not each.withheld for each in model.coefficients):
         note = "Lines are 95% intervals. An open dot's interval includes zero, so the direction is uncertain."
         parts.append(

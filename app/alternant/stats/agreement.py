@@ -125,12 +125,15 @@ def _mean_kappa(shared: Ratings) -> Estimate:
     if not defined.any():
         return Estimate.none("No two raters share enough items with varied answers. Use Fleiss’ κ or α instead.", n)
     firsts, seconds, tables = firsts[defined], seconds[defined], tables[defined]
-    added = _added_cells(width) * tables.sum(axis=(1, 2), keepdims=True) / n  # shared out as the real items are
-    centres, influences = _kappas(tables + added)
+    # A pair gets its share of the added items, as of the real ones, and a lone dissenter upsets only some pairs.
+    portions, upset, same = tables.sum(axis=(1, 2), keepdims=True) / n, 2 * n / len(shared.items), np.eye(width)
+    added = _added_cells(width) * np.where(same, 2 - upset, upset)
+    centres, influences = _kappas(tables + portions * added)
+    by_added = added * np.where(same, 1, upset) * (portions * influences).sum(axis=0) ** 2
     by_cell = np.zeros((raters, width, raters, width))
     by_cell[firsts, :, seconds, :] = influences
     by_item = (chosen * (chosen @ by_cell.reshape(raters * width, -1))).sum(axis=1)
-    error = np.sqrt(by_item @ by_item + (added * influences**2).sum()) / len(tables)
+    error = np.sqrt(by_item @ by_item + by_added.sum()) / len(tables)
     return _estimate(values[defined].mean(), centres.mean(), error, n)
 
 
@@ -162,7 +165,8 @@ def _added_cells(width: int) -> Floats:
 
 
 def _estimate(value: float, centre: float, error: float, n: int, lowest: float = -1) -> Estimate:
-    low, high = max(lowest, centre - Z * error), min(1.0, centre + Z * error)
+    # Added items can flatter a low κ for a rare category; the lower end must not gain from that.
+    low, high = max(lowest, min(centre, value if lowest else centre) - Z * error), min(1.0, centre + Z * error)
     return Estimate(float(value), float(min(low, value)), float(max(high, value)), n)
 
 

@@ -1,7 +1,7 @@
 """One model on two data sets: would a reader draw the same conclusions?"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -17,6 +17,7 @@ from alternant.stats.model import Coefficient, Model, summarise
 from alternant.stats.variables import Cell, Columns, collation_key
 
 SMALL, LARGE = 1, 2  # differences, in standard errors
+IMPRECISE = 0.7  # a standard error that doubles the odds
 
 
 @dataclass(frozen=True)
@@ -55,14 +56,20 @@ class Shares:
     note: str = ""
 
 
-def compare_sets(formula: Formula, first: Columns, second: Columns, coding: Coding | None = None) -> Comparison:
+def compare_sets(
+    formula: Formula,
+    first: Columns,
+    second: Columns,
+    coding: Coding | None = None,
+    labels: Mapping[str, str] | None = None,
+) -> Comparison:
     designs = [build_design(formula, columns, coding) for columns in (first, second)]
     if designs[0].outcome.levels != designs[1].outcome.levels:
         spellings = " against ".join(listed(design.outcome.levels) for design in designs)
         raise InputError(f"The two sets do not have the same outcomes: {spellings}.")
     coding = _common_references(*designs)
     models = [summarise(fit_design(build_design(formula, columns, coding))) for columns in (first, second)]
-    return compare_models(*models)
+    return _compare_models(models[0], models[1], labels)
 
 
 def _common_references(first: Design, second: Design) -> Coding:
@@ -74,12 +81,12 @@ def _common_references(first: Design, second: Design) -> Coding:
     return Coding({**first.coding.references, **references}, first.coding.sum_coded)
 
 
-def compare_models(first: Model, second: Model) -> Comparison:
+def _compare_models(first: Model, second: Model, labels: Mapping[str, str] | None) -> Comparison:
     # Matched by meaning: under sum coding, R's names number the levels and say nothing of which they are.
     ours, theirs = ({each.meaning(): each for each in model.coefficients} for model in (first, second))
     differences = [_difference(any_, ours.get(key), theirs.get(key)) for key, any_ in (ours | theirs).items()]
     estimates = ([side[key].estimate for key in ours if key in theirs] for side in (ours, theirs))
-    return Comparison(first, second, differences, correlation(*estimates).value, _verdict(differences))
+    return Comparison(first, second, differences, correlation(*estimates).value, _verdict(differences, labels))
 
 
 def _difference(either: Coefficient, first: Coefficient | None, second: Coefficient | None) -> Difference:
@@ -97,10 +104,10 @@ def _difference(either: Coefficient, first: Coefficient | None, second: Coeffici
     )
 
 
-def _verdict(differences: list[Difference]) -> str:
+def _verdict(differences: list[Difference], labels: Mapping[str, str] | None) -> str:
     """From the size of the differences. A p that crosses 0.05 is not itself a difference."""
     effects = [each for each in differences if each.either.contrasts]
-    sizes = {each.either.meaning(): abs(each.in_errors) for each in effects if each.in_errors is not None}
+    sizes = {each.either.meaning(labels): abs(each.in_errors) for each in effects if each.in_errors is not None}
     if not sizes:
         return "No effect could be estimated in both sets, so they cannot be compared."
     large = [f"“{meaning}” ({size:.1f})" for meaning, size in sizes.items() if size >= LARGE]
@@ -114,6 +121,13 @@ def _verdict(differences: list[Difference]) -> str:
         )
     else:
         verdict = f"The conclusions are the same: every effect moves by less than {SMALL} standard error."
+    unit = np.median(
+        [abs(each.difference / each.in_errors) for each in effects if each.difference and each.in_errors] or 0
+    )
+    if not large and unit > IMPRECISE:
+        verdict += (
+            f" That says little, though: a standard error is about {unit:.1f} here, so only a vast change would show."
+        )
     if len(sizes) < len(effects):
         verdict += (
             f" That leaves out {len(effects) - len(sizes)} of {len(effects)} effects, which lack an estimate in a set."

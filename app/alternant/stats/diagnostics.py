@@ -11,6 +11,7 @@ from alternant.stats.fit import MAX_SD, Fit
 EVENTS_PER_COEFFICIENT = 10
 MAX_INFLATION = 10
 FEW_GROUPS = 5
+FEW_ROWS = 5  # with fewer, a level may well show one outcome by chance
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,7 @@ def listed(names: Iterable[str], most: int = 8) -> str:
 
 
 def _unreliable(fit: Fit) -> Iterator[Problem]:
-    runaway = tuple(name for name, sd in zip(fit.design.groups, fit.solution.sd, strict=True) if sd > MAX_SD)
-    if runaway:
+    if runaway := fit.runaway:
         message = (
             f"The outcome is all but decided by {listed(runaway)}, so the spread of its intercepts runs away and no "
             "estimate means anything. Leave that random intercept out, merge its rare levels, or add data."
@@ -135,6 +135,12 @@ def _groups(fit: Fit) -> Iterator[Problem]:
                 "intercepts is estimated as zero. The other estimates are those of the model without it."
             )
             yield Problem("singular", (name,), message)
+        elif fit.reliable and sd > MAX_SD / 2:
+            message = (
+                f"The intercepts of {name} have a very large SD ({sd:.1f}), as happens when most levels have few rows "
+                "or never alternate. All estimates may then be too large; compare the model without it."
+            )
+            yield Problem("large_sd", (name,), message, serious=True)
         elif len(group.levels) < FEW_GROUPS:
             message = (
                 f"{name} has only {len(group.levels)} levels, too few to estimate their SD well. It may be better as "
@@ -143,7 +149,7 @@ def _groups(fit: Fit) -> Iterator[Problem]:
             yield Problem("few_groups", (name,), message)
         sizes, ones = np.bincount(group.codes), np.bincount(group.codes, design.y)
         fixed = [code for code in np.argsort(-sizes, kind="stable") if ones[code] in (0, sizes[code])]
-        if fixed:
+        if fixed and (len(design.groups) == 1 or sizes[fixed[0]] >= FEW_ROWS):
             examples = (
                 f"{group.levels[code]} ({sizes[code]:,} × {design.outcome.levels[int(ones[code] > 0)]})"
                 for code in fixed
@@ -151,7 +157,7 @@ def _groups(fit: Fit) -> Iterator[Problem]:
             message = (
                 f"{len(fixed):,} of the {len(sizes):,} levels of {name} never alternate in these data "
                 f"({sizes[fixed].sum():,} rows): {listed(examples, 6)}. They stay in the model; "
-                "consider leaving out any that cannot alternate."
+                "leave one out only if it cannot alternate in principle."
             )
             yield Problem("never_alternate", (name,), message)
 
@@ -166,10 +172,9 @@ def _data(fit: Fit) -> Iterator[Problem]:
             "estimates tend to be too large and unstable. Use fewer predictors, or add data."
         )
         yield Problem("few_events", design.formula.predictors, message, serious=True)
-    for name in design.constant:
-        yield Problem(
-            "constant", (name,), f"{name} is constant: it has one value in all rows used, so it was left out."
-        )
+    if design.constant:
+        message = f"Left out as constant, with one value in all rows used: {listed(design.constant, 20)}."
+        yield Problem("constant", design.constant, message)
     if design.missing:
         columns = listed(f"{name} ({count:,})" for name, count in design.missing.items())
         message = f"{(~design.used).sum():,} of {len(design.used):,} rows were dropped for missing values in {columns}."

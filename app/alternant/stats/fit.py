@@ -34,7 +34,11 @@ class Fit:
 
     @property
     def reliable(self) -> bool:
-        return self.solution.converged and not (self.solution.sd > MAX_SD).any()
+        return self.solution.converged and not self.runaway
+
+    @property
+    def runaway(self) -> tuple[str, ...]:
+        return tuple(name for name, sd in zip(self.design.groups, self.solution.sd, strict=True) if sd > MAX_SD)
 
     @property
     def parameters(self) -> int:

@@ -1,5 +1,6 @@
 """A report as HTML, JSON or a file. All of it is made aside; the site's own process only passes bytes on."""
 
+import time
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -37,7 +38,7 @@ def address(query: Query, **more: object) -> str:
 
 
 def as_html(settings: str, study_id: int, query: Query, root: str) -> str:
-    catalogue, report, failure = _catalogue(settings), None, ""
+    catalogue, report, failure, started = _catalogue(settings), None, "", time.process_time()
     with catalogue.database.read() as db:
         revision = revision_of(db, study_id)
     try:
@@ -47,6 +48,7 @@ def as_html(settings: str, study_id: int, query: Query, root: str) -> str:
     return templates.get_template("reports/result.html").render(
         report=report,
         failure=failure,
+        pause=max(3, round(2 * (time.process_time() - started))),  # an open page must not keep a core busy
         query=query,
         here=f"{root}/studies/{study_id}",
         api=f"{root}/api/studies/{study_id}/reports/{query.name}",

@@ -1,1 +1,1 @@
-"""Reports on a study. Only `queries`, `options` and `subsets` are light enough for the web process to import."""
+"""Reports on a study. `catalogue` makes them; what the site itself imports from here does without SciPy."""

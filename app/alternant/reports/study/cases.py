@@ -1,5 +1,6 @@
 """What the machine said and what people said, case by case."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from sqlalchemy import select
@@ -11,9 +12,11 @@ from alternant.reports.report import Line
 from alternant.reports.study.matching import match
 from alternant.reports.study.options import MEDIUM, OUTCOME
 from alternant.reports.study.sets import reference_rows
-from alternant.studies.checking.rounds import RoundKind, features_of
+from alternant.studies.checking.answers import independent_answers
+from alternant.studies.checking.rounds import RoundKind, features_of, rounds_of
 from alternant.studies.items import decided_row
 from alternant.studies.kinds.alternation import alternation_study
+from alternant.studies.kinds.kind import MACHINE_VERDICT
 from alternant.studies.metadata import load_details
 from alternant.studies.tables import Entry, Item, Round, Study
 
@@ -56,19 +59,29 @@ def judged_cases(db: Session, study: Study) -> tuple[list[Case], list[Case]]:
     """The decided candidates; and for the features, those cases with only the values that a person vouches for."""
     details, features = load_details(db, study), features_of(study)
     numbers = [name for name, feature in features.items() if not (feature.levels or feature.text)]
-    coding = select(Entry.item_id, Round.feature).join(Round).filter_by(study_id=study.id, kind=RoundKind.CODING)
-    coded = set(map(tuple, db.execute(coding)))
-    wanted = Item.outcome.in_(["keep", "reject"]) | Item.coded.is_not(None)
-    cases, vouched = [], []
-    for item in db.execute(select(*_FIELDS).where(Item.study_id == study.id, wanted).order_by(Item.id)):
-        machine = item.payload | {"id": item.id, MEDIUM: details.of(item.payload["document"], "").get(MEDIUM)}
-        truth = decided_row(item) if item.outcome == "keep" else None  # type: ignore[arg-type]
+    coded: dict[int, Row] = defaultdict(dict)
+    for round in (each for each in rounds_of(db, study.id) if each.kind == RoundKind.CODING):
+        # Where coders differ, the first one's value counts until it is settled: those items are the hard ones.
+        for given in reversed(independent_answers(db, round)):
+            coded[given.item_id][round.feature] = given.verdict
+    wanted = Item.outcome.in_(["keep", "reject"]) | Item.id.in_(
+        select(Entry.item_id).join(Round).filter_by(study_id=study.id, kind=RoundKind.CODING)
+    )
+    cases, vouched, anchor = [], [], alternation_study(study).alternation.anchor
+    needed = OUTCOME, *MACHINE_VERDICT, *features  # whole rows would fill the memory of a large study
+    for item in db.execute(
+        select(*_FIELDS).where(Item.study_id == study.id, wanted).order_by(Item.id).execution_options(yield_per=500)
+    ):
+        machine = {name: item.payload.get(name) for name in needed}
+        machine |= {"id": item.id, MEDIUM: details.of(item.payload["document"], "").get(MEDIUM)}
+        decided = decided_row(item)  # type: ignore[arg-type]
+        truth = {name: decided.get(name) for name in (OUTCOME, anchor, *numbers)} if item.outcome == "keep" else None
         if item.outcome in ("keep", "reject"):
             cases.append(Case(machine, truth, item.decision["reason"]))
         # Keeping vouches for the phrases, and so for their lengths. Corrections alone would be a sample of errors.
         values = {name: truth.get(name) for name in numbers} if truth else {}
-        values |= {name: value for name, value in (item.coded or {}).items() if (item.id, name) in coded}
-        vouched.append(Case(machine, values))
+        values |= {name: (item.coded or {}).get(name, first) for name, first in coded.get(item.id, {}).items()}
+        vouched.append(Case(machine, {name: value for name, value in values.items() if value != "unsure"}))
     return cases, vouched
 
 
@@ -76,7 +89,8 @@ def reference_cases(db: Session, study: Study, *, named_only: bool) -> tuple[lis
     """Every row and candidate; and how many accepted candidates lie in texts that the table never names."""
     alternation, details = alternation_study(study).alternation, load_details(db, study)
     table = reference_rows(db, study)
-    candidates, reasons = [], {}
+    candidates: list[Row] = []
+    reasons = {}
     for id, row, decision in db.execute(
         select(Item.id, Item.payload, Item.decision).where(Item.study_id == study.id).order_by(Item.id)
     ):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from sqlalchemy.orm import Session
 
@@ -159,13 +160,14 @@ class _Evaluator:
 
     def features(self, features: Sequence[Feature], cases: Sequence[Case]) -> list[ReportTable]:
         labelled, measured = [], []
-        for feature in features:
+        given = set().union(*(case.truth or () for case in cases))
+        for feature in (each for each in features if each.name in given and not each.text):
             name = feature.name
-            both = [
+            both: list[tuple[Case, Any, Any]] = [
                 (case, case.machine.get(name), case.truth.get(name)) for case in cases if case.machine and case.truth
             ]
             both = [each for each in both if None not in each[1:] and "" not in each[1:]]
-            if not both or feature.text:
+            if not both:
                 continue
             compared, ours, theirs = zip(*both, strict=True)
             # A table may have rounded its numbers.
@@ -209,7 +211,7 @@ def study_evaluation(db: Session, study: Study, query: EvaluationQuery) -> Repor
             notes.append(f"{elsewhere:,} accepted candidates lie in texts that the table never names, and {fate}.")
     else:
         cases, vouched = judged_cases(db, study)
-        if not vouched:
+        if not cases and not any(case.truth for case in vouched):
             raise InputError("Nothing has been decided yet. Check some candidates, or import a reference table.")
         notes += checking_notes(db, study)
         notes.append(

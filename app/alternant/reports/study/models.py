@@ -19,8 +19,7 @@ from alternant.reports.study.sets import study_dataset
 from alternant.reports.study.subsets import Subset, load_subset
 from alternant.stats.design import Coding
 from alternant.stats.diagnostics import listed
-from alternant.stats.fit import MAX_SD
-from alternant.stats.formula import Formula, parse_formula, quoted
+from alternant.stats.formula import Formula, Term, parse_formula, quoted
 from alternant.stats.selection import interacting, select_terms
 from alternant.stats.variables import Factor
 from alternant.studies.database import Database
@@ -50,7 +49,7 @@ class Asked:
     def _formula(self) -> Formula:
         query, options = self._query, self.options
         if self.select:
-            terms = [(name,) for name in options.features]
+            terms: list[Term] = [(name,) for name in options.features]
             crossed = [(MEDIUM,), *((MEDIUM, name) for name in options.features)]
             return Formula.of(OUTCOME, terms + crossed, self.alternation.groups)
         if query.formula.strip():
@@ -90,15 +89,14 @@ class Asked:
             ]
             choices = replace(choices, references={**choices.references, OUTCOME: present[0]}) if present else choices
         for data in sets:
-            while len(formula.groups) > 1 and not self._query.formula.strip():
+            while formula.groups and not self._query.formula.strip():
                 fit = fitted(formula, data, choices, errors=False)
-                if fit.reliable or not (fit.solution.sd > MAX_SD).any():
+                if not fit.runaway:
                     break
-                # Levels with a row or two each are the usual cause.
-                finest = max(fit.design.groups, key=lambda name, fit=fit: len(fit.design.groups[name].levels))  # type: ignore[misc]
-                formula = formula.without([finest])
+                formula = formula.without(fit.runaway[-1:])
                 notes.append(
-                    f"The random intercept for {finest} was left out: there was too little data to estimate it."
+                    f"The random intercept for {fit.runaway[-1]} was left out: there was too little data to estimate "
+                    "it."
                 )
         noted = [replace(data, notes=[*data.notes, *notes], origin=" ".join([data.origin, *notes])) for data in sets]
         return Settled(formula, choices, noted)

@@ -82,7 +82,13 @@ def _items_page(request: Request, access: Access, query: Query, lines: list[Line
     with access.database.read() as db:
         items = db.scalars(select(Item).where(Item.study_id == access.study.id, Item.id.in_(line.id for line in lines)))
         rows = {item.id: decided_row(item) for item in items}
-    context = {"lines": lines, "rows": rows, "total": total, "per_page": views.LINES, "picks": views.picks_of(query)}
+    context: dict[str, Any] = {
+        "lines": lines,
+        "rows": rows,
+        "total": total,
+        "per_page": views.LINES,
+        "picks": views.picks_of(query),
+    }
     return page(
         request, "reports/items.html", access, kind=kind_of(access.study), query=query, address=views.address, **context
     )
