@@ -68,9 +68,8 @@ def report(title: str, comparisons: Iterator[Comparison]) -> None:
     print(title)
     for name, values in pairs.items():
         kappa = "" if name == "head" else f", kappa {cohen_kappa_score(*zip(*values, strict=True)):.3f}"
-        print(
-            f"  {name}: n {len(values)}, agreement {sum(gold == ours for gold, ours in values) / len(values):.3f}{kappa}"
-        )
+        agreement = sum(gold == ours for gold, ours in values) / len(values)
+        print(f"  {name}: n {len(values)}, agreement {agreement:.3f}{kappa}")
 
 
 def main(datives: Path) -> None:

@@ -20,7 +20,9 @@ WORDS = (
     "I gave give sent told think him her it the a book John 's ’s ' of to up out in and that what was uh um, you "
     'know please did not . , ? " ( ) - 12 $ é 🙂 \u200b'
 )
-texts = st.lists(st.sampled_from([*WORDS.split(" "), "\n", "\n\n"]), min_size=1, max_size=25).map(" ".join)
+texts = st.lists(st.sampled_from([*WORDS.split(" "), "\n", "\n\n", "of-\nfered", "a-\n"]), min_size=1, max_size=25).map(
+    " ".join
+)
 every_alternation = pytest.mark.parametrize("alternation", ALTERNATIONS, ids=lambda alternation: alternation.name)
 
 

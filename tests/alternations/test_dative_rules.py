@@ -58,6 +58,14 @@ def test_each_filter_catches_its_case_unless_switched_off(name):
         ("We sent a copy of the report to the editor.", ("PP", "the editor", "a copy of the report")),
         ("She’s given her\nbrother the “good” chair.", ("DO", "her\nbrother", "the “good” chair")),
         ("so i uh gave gave um him the the old one and he left", ("DO", "him", "the old one")),
+        ("She of-\nfered him the news-\npaper.", ("DO", "him", "the news-\npaper")),
+        ("I gave you guys the keys.", ("DO", "you guys", "the keys")),
+        ("I gave them both a ticket.", ("DO", "them both", "a ticket")),
+        ("I gave them all the money.", ("DO", "them", "all the money")),
+        ("I gave my mother a present", ("DO", "my mother", "a present")),
+        ("We sent the parcel to Zoë.", ("PP", "Zoë", "the parcel")),
+        ("He gave Anon a book.", ("DO", "Anon", "a book")),
+        ("I sent a letter to her lawyer.", ("PP", "her lawyer", "a letter")),
         ("I gave her her coat.", ("DO", "her", "her coat")),
         ("We will e-mail you a receipt.", ("DO", "you", "a receipt")),
         ("I like him and wish him the best.", ("DO", "him", "the best")),
@@ -66,9 +74,9 @@ def test_each_filter_catches_its_case_unless_switched_off(name):
         ("🙂 Zoë lent 𝒜nn a pen.", ("DO", "𝒜nn", "a pen")),
     ],
 )
-def test_plain_datives_are_found_and_not_excluded(text, expected):
+def test_plain_datives_are_accepted(text, expected):
     [found] = candidates(rules(), text)
-    assert (read(found, text), found.excluded_by) == (expected, "")
+    assert (read(found, text), found.accepted) == (expected, True)
     assert list(found.features) == [feature.name for feature in ALTERNATION.features]
 
 
@@ -81,6 +89,7 @@ def test_plain_datives_are_found_and_not_excluded(text, expected):
         ("I told him that it was late.", "clausal"),
         ("Don't give him the key.", "imperative"),
         ("Can you please send me the file?", "question"),
+        ("So did they give you the job", "question"),
         ("She wrote and sent him a note.", "coordinated"),
         ("It gave rise to rumours.", "fixed"),
     ],

@@ -21,7 +21,8 @@ name = "comparative"
 anchor = "adjective"
 roles = ["standard"]
 [variants.suffix]
-tokens = [{ name = "adjective", TAG = "JJR" }, { lower = "than" }, { name = "standard", pos = ["DET", "NOUN"], op = "+" }]
+tokens = [{ name = "adjective", TAG = "JJR" }, { lower = "than" },
+          { name = "standard", pos = ["DET", "NOUN"], op = "+" }]
 [variants.more]
 tokens = [{ lower = "more" }, { name = "adjective", tag = "JJ" }, { lower = "than" }, { name = "standard" }]
 """

@@ -9,7 +9,17 @@ from tests.marked import phrase
 
 CASES = {
     "animacy": {
-        "animate": ["the nurse", "her", "a stray dog", "Mrs Okafor", "the committee", "some of the children"],
+        "animate": [
+            "the nurse",
+            "my mum",
+            "my nan",
+            "Zoë",
+            "her",
+            "a stray dog",
+            "Mrs Okafor",
+            "the committee",
+            "some of the children",
+        ],
         "inanimate": ["the project", "it", "the kitchen table", "a lot of ideas"],
     },
     "individual_animacy": {
@@ -18,20 +28,30 @@ CASES = {
     },
     "concreteness": {"concrete": ["a wooden box", "the ball"], "abstract": ["some advice", "a chance"]},
     "definiteness": {
-        "definite": ["the key", "my key", "Ann’s key", "those", "London", "each other", "every pupil", "you guys"],
+        "definite": [
+            "the key",
+            "my key",
+            "Ann’s key",
+            "those",
+            "London",
+            "Zoë",
+            "each other",
+            "every pupil",
+            "you guys",
+        ],
         "indefinite": ["a key", "keys", "someone", "two keys", "a friend of the family", "Democrats"],
     },
     "number": {"plural": ["them", "the children", "the keys to the door"], "singular": ["you", "a box of matches"]},
     "person": {"local": ["me", "you", "ourselves", "you guys"], "nonlocal": ["him", "my sister", "the US"]},
     "pronominality": {
         "pronominal": ["it", "that", "someone special", "all of the money"],
-        "nonpronominal": ["that book", "her brother", "a coal mine"],
+        "nonpronominal": ["that book", "Zoë", "her brother", "a coal mine"],
     },
     "final_sibilant": {
         "sibilant": ["the judge", "Alice", "the boys", "the church", "CBS"],
         "nonsibilant": ["the monarch", "Illinois", "the dog", "the Queen of Spain"],
     },
-    "length": {1: ["him"], 3: ["the uh the old um man", "the old\nman"]},
+    "length": {1: ["him"], 3: ["the uh the old um man", "the old\nman", "a well-\nknown man"]},
 }
 
 

@@ -16,6 +16,10 @@ def test_any_listed_verb_is_found_in_all_its_forms():
     assert [lemma for _, lemma in found] == ["give", "give", "ship", "ferry", "whatsapp"]
 
 
+def test_a_word_broken_over_a_line_end_is_one_word():
+    assert scanned(["offer", "give"], "She of-\nfered to for-\ngive him.") == [("of-\nfered", "offer")]
+
+
 def test_an_empty_verb_list_finds_nothing():
     assert scanned([], "She gave him a coat.") == []
 

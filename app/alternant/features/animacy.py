@@ -7,6 +7,11 @@ from alternant.language.phrase import Phrase
 
 INDIVIDUALS = frozenset({"person", "people", "animal"})
 _TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "sir", "lady", "lord", "sen", "rep", "gov", "gen", "prof"})
+# Informal words for people, which WordNet lacks or knows mainly in another sense.
+_PEOPLE = frozenset(
+    {"anon", "bairn", "chap", "exec", "gaffer", "gran", "grandad", "hubby", "mam", "mate", "missus", "mum", "mummy"}
+    | {"nan", "nana", "nanna", "nanny", "rep", "sis", "vet"}
+)
 _COMPANIES = frozenset({"inc", "corp", "co", "ltd", "llc", "plc"})
 _THINGS = pronouns.SOMETHING | {"it", "its", "itself", "this", "that", "these", "which", "much", "more", "less"}
 
@@ -40,6 +45,8 @@ def kinds(phrase: Phrase) -> tuple[dict[str, float], str]:
         if head.lower_ in _THINGS:
             return {}, f"“{head}” is a pronoun for things"
         return {"person": 1}, f"“{head}” is a pronoun that is mostly used of people"
+    if head.lower_ in _PEOPLE or (head.tag_ == "NNS" and head.lower_[:-1] in _PEOPLE):
+        return {"person": 1}, f"“{head}” is an informal word for a person"
     if is_name(phrase):
         return _kinds_of_name(phrase)
     lemma = lexicon.noun_lemma(head.lower_) if head.tag_ != "NN" else head.lower_

@@ -3,14 +3,16 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import islice
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
 from alternant.corpus.document import Document, Span, Tag
 from alternant.language import lexicon
+from alternant.language.hyphens import spelled, unbroken
 from alternant.language.parser import pipeline
+from alternant.language.retagging import correct_tags
 from alternant.language.words import fluent, plain
 from alternant.tagsets import corrected_tags
 
@@ -26,11 +28,12 @@ class Parse:
     sentence: Span
     doc: Doc
     starts: list[int]
+    ends: list[int] | None = None  # only where a token may be longer in the document: "of-\nfered"
 
     def token_at(self, offset: int) -> Token:
         """The token at this offset, or the next one if the parser was not shown the word there."""
         index = max(bisect_right(self.starts, offset) - 1, 0)
-        is_past = offset >= self.starts[index] + len(self.doc[index])
+        is_past = offset >= self.span_of(self.doc[index]).end
         return self.doc[min(index + is_past, len(self.doc) - 1)]
 
     def shows(self, word: Span) -> bool:
@@ -42,7 +45,7 @@ class Parse:
 
     def span_of(self, first: Token, last: Token | None = None) -> Span:
         last = first if last is None else last
-        return Span(self.starts[first.i], self.starts[last.i] + len(last))
+        return Span(self.starts[first.i], self.ends[last.i] if self.ends else self.starts[last.i] + len(last))
 
 
 def parse(sentences: Iterable[tuple[Document, Span]], *, complete: bool = False) -> list[Parse]:
@@ -61,6 +64,7 @@ def parse_lazily(sentences: Iterable[tuple[Document, Span]], *, complete: bool =
         for name in ("tok2vec", "tagger", "parser"):
             list(nlp.get_pipe(name).pipe(docs, batch_size=_BATCH))  # type: ignore[attr-defined]
         for found in parses:
+            correct_tags(found.doc)
             if found.document.tags:
                 _apply_corpus_tags(found)
             if complete:
@@ -77,17 +81,16 @@ def lemma_of(token: Token) -> str:
 def _tokenised(nlp: Language, document: Document, sentence: Span) -> Parse:
     text = document.text
     chunks = fluent(text, sentence)
-    words = " ".join([text[start:end] for start, end in chunks])
-    doc = nlp.make_doc(plain(words) or ".")  # never without a token
-    if len(words) == sentence.end - sentence.start > 0:  # nothing was dropped
+    if not chunks:  # a parse always has a token
+        return Parse(document, sentence, nlp.make_doc("."), [sentence.start])
+    words = " ".join([spelled(text, chunk) for chunk in chunks])
+    doc = nlp.make_doc(plain(words))
+    if len(words) == sentence.end - sentence.start:  # nothing was dropped
         return Parse(document, sentence, doc, (doc.to_array("IDX") + sentence.start).tolist())
-    chunks = chunks or [sentence]
-    places = list(accumulate((chunk.end - chunk.start + 1 for chunk in chunks), initial=0))
-    starts = []
-    for place in doc.to_array("IDX").tolist():
-        index = min(bisect_right(places, place), len(chunks)) - 1
-        starts.append(chunks[index].start + place - places[index])
-    return Parse(document, sentence, doc, starts)
+    offsets = [offset for chunk in chunks for offset in (*unbroken(text, chunk), chunk.end)]
+    places = doc.to_array(["IDX", "LENGTH"]).tolist()
+    ends = [offsets[place + length - 1] + 1 for place, length in places]
+    return Parse(document, sentence, doc, [offsets[place] for place, _ in places], ends)
 
 
 def _apply_corpus_tags(found: Parse) -> None:

@@ -143,12 +143,12 @@ def _is_inverted(verb: Token) -> bool:
     if subject is None or not (subject.dep_ in SUBJECTS or subject.tag_ == "PRP"):
         return False
     if word_at(subject, -1) in MODALS and subject.tag_ == "PRP" and word_at(subject, -1) != "should":
-        return word_at(subject, -2) not in ("nor", "only", "neither", "so")
+        return word_at(subject, -2) not in ("nor", "only", "neither")
     if verb.i < subject.i:
         return verb.lower_ in _AUXILIARIES and verb.i == verb.sent.start
     distance = -2 if word_at(subject.left_edge, -1) in ("n't", "not") else -1
     opener = word_at(subject.left_edge, distance)
-    if opener not in _AUXILIARIES or word_at(subject.left_edge, distance - 1) in ("nor", "only", "neither", "so"):
+    if opener not in _AUXILIARIES or word_at(subject.left_edge, distance - 1) in ("nor", "only", "neither"):
         return False
     is_condition = verb.dep_ == "advcl" and opener in ("should", "had", "were")
     return not is_condition and (opener in MODALS or subject.left_edge.nbor(distance).dep_.startswith("aux"))

@@ -5,8 +5,11 @@ from collections.abc import Iterable, Iterator
 from os.path import commonprefix
 
 from alternant.corpus.document import Document, Span, Tag
+from alternant.language.hyphens import BREAK, around, spelled
 from alternant.language.tables import table
 from alternant.tagsets import corrected_tags
+
+_HYPHEN_AT_END = re.compile(r"[-\u00ad][ \t\r]*\n")  # a quick look, as `BREAK` is slow to search for
 
 
 def inflections(lemmas: Iterable[str]) -> dict[str, str]:
@@ -33,9 +36,20 @@ def whole_words(words: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<![\w'’])(?<!\w-){_prefix_tree(sorted(words))}(?!\w|-\w|['’]t\b)", re.IGNORECASE)
 
 
+def find_words(pattern: re.Pattern[str], text: str) -> list[Span]:
+    """Where a pattern matches whole words, also those that are broken over a line end, but not their halves."""
+    found = [Span(*match.span()) for match in pattern.finditer(text)]
+    broken = [around(text, line_break) for line_break in BREAK.finditer(text)] if _HYPHEN_AT_END.search(text) else []
+    if not broken:
+        return found
+    starts, ends = map(set, zip(*broken, strict=True))
+    whole = [span for span in found if span.start not in starts and span.end not in ends]
+    return sorted(whole + [span for span in broken if pattern.fullmatch(spelled(text, span))])
+
+
 def _prefix_tree(words: list[str]) -> str:
     """Alternatives nested by their first letters, which `re` searches many times faster than a flat list."""
-    if shared := commonprefix(words):
+    if shared := commonprefix(words):  # noqa: RUF071 (letters are meant)
         return re.escape(shared) + _prefix_tree([word[len(shared) :] for word in words])
     rests: dict[str, list[str]] = {}
     for word in filter(None, words):
@@ -53,8 +67,8 @@ class VerbScanner:
 
     def scan(self, document: Document) -> Iterator[tuple[Span, str]]:
         """Each form with its lemma, unless the corpus has tagged it as something other than a verb."""
-        for match in self._pattern.finditer(document.text):
-            span, lemma = Span(*match.span()), self.forms.get(match[0].lower())
+        for span in find_words(self._pattern, document.text):
+            lemma = self.forms.get(spelled(document.text, span).lower())
             if lemma and may_be_verb(document, span):
                 yield span, lemma
 

@@ -4,6 +4,7 @@ import re
 from operator import eq
 
 from alternant.corpus.document import Span
+from alternant.language.hyphens import BREAK
 
 FILLERS = frozenset({"ah", "eh", "er", "erm", "hm", "hmm", "mhm", "mm", "mmm", "uh", "uhh", "uhm", "um", "umm"})
 _PARENTHETICALS = {("you", "know"), ("i", "mean")}
@@ -13,7 +14,8 @@ _BEFORE_CLAUSE = frozenset({"as", "did", "didn't", "do", "don't", "how", "if", "
 _MEANT_TWICE = frozenset({"had", "her", "that"})
 _LONGEST_REPEAT = 3
 _MAY_HESITATE = re.compile(rf"(?<!\S)(?:{'|'.join(sorted(FILLERS))}|you,*\s+know|i,*\s+mean)\b|-,*(?!\S)|like,")
-_CHUNK = re.compile(r"\S+")
+_CHUNK = re.compile(rf"(?:{BREAK.pattern}|\S)+")
+_UNBROKEN_CHUNK = re.compile(r"\S+")  # the same where there is no line break, and faster
 _WORD = re.compile(r"(?!['’](?:s|ll|re|ve|d|m)\b)\S*\w")
 _PLAIN = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "\u00ad": "-"})
 
@@ -25,8 +27,9 @@ def plain(text: str) -> str:
 
 def fluent(text: str, span: Span) -> list[Span]:
     """The stretches between spaces in `span`, less fillers, broken-off words and all but the last of a repetition."""
-    found = list(_CHUNK.finditer(text, *span))
-    lowered = plain(span.of(text)).lower()
+    words, breaks = BREAK.subn("", span.of(text)) if "\n" in span.of(text) else (span.of(text), 0)
+    found = list((_CHUNK if breaks else _UNBROKEN_CHUNK).finditer(text, *span))
+    lowered = plain(words).lower()
     keys = [chunk.rstrip(",") for chunk in lowered.split()]
     if not _MAY_HESITATE.search(lowered) and not _may_repeat(keys):  # as most writing does not
         return [Span(*match.span()) for match in found]

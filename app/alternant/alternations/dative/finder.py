@@ -4,7 +4,7 @@ from itertools import chain
 
 from spacy.tokens import Token
 
-from alternant.alternations.dative.word_order import Frame, by_word_order
+from alternant.alternations.dative.word_order import Frame, after_long_pronoun, by_word_order
 from alternant.language import pronouns
 from alternant.language.parse import Parse
 from alternant.language.phrase import can_head
@@ -20,7 +20,8 @@ def find_frame(parse: Parse, verb: Token, lemma: str) -> Frame | None:
         return None
     objects = [found for found in verb.rights if found.dep_ in ("dative", "dobj") and not _is_preposition(found)]
     return (
-        _two_objects(parse, objects)
+        after_long_pronoun(parse, verb)
+        or _two_objects(parse, objects)
         or _with_to(parse, verb, objects)
         or by_word_order(parse, verb)
         or (_object_and_clause(parse, verb, objects) if lemma in _REPORTING else None)
@@ -42,9 +43,6 @@ def _two_objects(parse: Parse, objects: list[Token]) -> Frame | None:
     first, second = objects[:2]
     if any(token.lower_ == "to" for token in parse.doc[first.right_edge.i + 1 : second.left_edge.i + 1]):
         return None
-    if word_at(first, 1) in ("all", "both") and word_at(first, 2) in ("a", "an") and first.tag_ == "PRP":
-        rest = range(first.i + 2, len(parse.doc))  # gave them all a ticket
-        return Frame("DO", parse.span_of(first, first.nbor()), phrase_span(parse, second, rest))
     recipient, theme = (second, first) if second.dep_ == "dative" != first.dep_ else (first, second)
     return Frame("DO", phrase_span(parse, recipient), phrase_span(parse, theme))
 

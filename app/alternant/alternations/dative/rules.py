@@ -14,6 +14,7 @@ from alternant.alternations.instance import Instance
 from alternant.corpus.document import Document, Span
 from alternant.features.animacy import INDIVIDUALS, animacy, share
 from alternant.language import lexicon, pronouns
+from alternant.language.hyphens import spelled
 from alternant.language.parse import Parse
 from alternant.language.phrase import Phrase
 from alternant.language.verbs import VerbScanner
@@ -43,7 +44,7 @@ class RulesDetector(ParsingDetector):
         return (span for span, _ in self.scanner.scan(document))
 
     def lemma(self, parse: Parse, anchor: Span) -> str:
-        form = anchor.of(parse.document.text).lower()
+        form = spelled(parse.document.text, anchor).lower()
         return self.scanner.forms.get(form) or lexicon.verb_lemma(form)
 
     def find(self, parse: Parse, word: Span) -> Instance | None:
@@ -76,4 +77,6 @@ def signs(instance: Instance) -> dict[str, bool]:
 
 
 def _is_alive(theme: Phrase) -> bool:
-    return theme.lemma != "them" and theme.lemma not in pronouns.QUANTIFIER and share(theme, *INDIVIDUALS) >= 0.5
+    """Not "them", "some" or "the best", which are as often things."""
+    is_vague = theme.lemma == "them" or theme.lemma in pronouns.QUANTIFIER or theme.head.tag_.startswith("JJ")
+    return not is_vague and share(theme, *INDIVIDUALS) >= 0.5

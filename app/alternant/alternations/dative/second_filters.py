@@ -11,6 +11,7 @@ from alternant.language.syntax import is_clause
 
 # Above this, two nouns are taken for one phrase. `python -m benchmarks.gravity` checks it on the shipped counts.
 GRAVITY_THRESHOLD = -2.0
+_USUALLY_WITH_TO = 0.25  # of its occurrences: "access" has 0.67, "threat" 0.22, "letter" 0.04
 
 
 def no_noun(instance: Instance) -> bool:
@@ -60,14 +61,14 @@ def location(instance: Instance) -> bool:
 
 
 def attachment(instance: Instance) -> bool:
-    """Where the table has the recipient with neither word, what counts is which of them draws "to" more."""
+    """Where the recipient is drawn to neither word, what counts is whether the theme often has a "to" of its own."""
     theme, recipient = instance["theme"], instance["recipient"]
     if instance.variant != "PP" or not is_noun(theme.head) or theme.span.start < instance.anchor_span.start:
         return False
     verb, noun = gravity.governor(instance.lemma, is_verb=True), gravity.governor(theme.lemma, is_verb=False)
     to_verb, to_noun = (gravity.attachment_gravity(governor, recipient.lemma) for governor in (verb, noun))
-    if to_verb == to_noun:
-        return gravity.attachment_rate(noun) > gravity.attachment_rate(verb)
+    if max(to_verb, to_noun) <= GRAVITY_THRESHOLD:
+        return gravity.attachment_rate(noun) > max(gravity.attachment_rate(verb), _USUALLY_WITH_TO)
     return to_noun > to_verb
 
 

@@ -12,6 +12,7 @@ from alternant.language.phrase import can_head, is_noun
 from alternant.language.syntax import says_when, trimmed, word_at
 
 _PHRASE_TAGS = ("NN", "DT", "PDT", "JJ", "CD", "PRP$", "$", "POS", "HYPH")
+_AFTER_PRONOUNS = ("all", "both", "boys", "folks", "girls", "guys", "kids", "lot", "people", "three", "two")
 _PHRASE_OPENERS = ("DT", "PDT", "JJ", "PRP$", "$")
 
 
@@ -40,6 +41,17 @@ def by_word_order(parse: Parse, verb: Token) -> Frame | None:
     return None
 
 
+def after_long_pronoun(parse: Parse, verb: Token) -> Frame | None:
+    """The parser cuts "gave you guys the keys" and "gave them both a ticket" after the pronoun."""
+    if word_at(verb, 1) not in ("you", "us", "them") or word_at(verb, 2) not in _AFTER_PRONOUNS:
+        return None
+    theme = _phrase_after(verb.nbor(2))
+    is_predeterminer = word_at(verb, 2) in ("all", "both") and word_at(verb, 3) not in ("a", "an")  # all the money
+    if not theme or is_predeterminer or (word_at(verb, 2) != "guys" and theme[0].tag_ not in ("DT", "PRP$")):
+        return None
+    return _double_object(parse, [verb.nbor(), verb.nbor(2)], theme)
+
+
 def _phrase_after(before: Token) -> list[Token]:
     """The tokens of a simple noun phrase, up to its head."""
     tokens: list[Token] = []
@@ -61,7 +73,7 @@ def _double_object(parse: Parse, recipient: list[Token], theme: list[Token]) -> 
     is_subject = head.dep_.startswith("nsubj") and head.head.tag_.startswith(("VB", "MD"))
     if is_subject or says_when(head) or head.tag_ == "PRP" or head.lower_ in ("all", "both", "each"):
         return None
-    return Frame("DO", trimmed(parse, recipient[0], recipient[-1]), _with_modifiers(parse, theme))
+    return Frame("DO", parse.span_of(recipient[0], recipient[-1]), _with_modifiers(parse, theme))
 
 
 def _with_modifiers(parse: Parse, tokens: list[Token]) -> Span:

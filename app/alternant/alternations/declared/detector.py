@@ -1,7 +1,6 @@
 """Detection from a declaration's patterns."""
 
 import re
-from collections.abc import Iterator
 
 from spacy.tokens import Token
 
@@ -13,7 +12,7 @@ from alternant.alternations.instance import Instance
 from alternant.corpus.document import Document, Span
 from alternant.language.parse import Parse
 from alternant.language.syntax import trimmed
-from alternant.language.verbs import inflections, whole_words
+from alternant.language.verbs import find_words, inflections, whole_words
 
 # Nothing tells one match of a pattern from another, so these are ranks and not measured rates.
 LIKELY, UNLIKELY = 0.9, 0.1
@@ -40,8 +39,8 @@ class PatternDetector(ParsingDetector):
         self._parse: Parse | None = None
         self._found: dict[int, tuple[str, Match]] = {}
 
-    def scan(self, document: Document) -> Iterator[Span]:
-        return (Span(*match.span()) for match in self._anchors.finditer(document.text))
+    def scan(self, document: Document) -> list[Span]:
+        return find_words(self._anchors, document.text)
 
     def find(self, parse: Parse, word: Span) -> Instance | None:
         if parse is not self._parse:

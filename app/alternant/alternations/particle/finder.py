@@ -14,9 +14,10 @@ from alternant.alternations.particle.frames import find_frame, is_surely_preposi
 from alternant.corpus.document import Document, Span
 from alternant.features.animacy import share
 from alternant.language import lexicon, pronouns, syntax
+from alternant.language.hyphens import spelled
 from alternant.language.parse import Parse
 from alternant.language.tables import table
-from alternant.language.verbs import whole_words
+from alternant.language.verbs import find_words, whole_words
 
 WEIGHTS = "particle"
 
@@ -35,11 +36,11 @@ class ParticleDetector(ParsingDetector):
         self._pattern = whole_words(self._particles)
 
     def scan(self, document: Document) -> Iterator[Span]:
-        words = (Span(*match.span()) for match in self._pattern.finditer(document.text))
+        words = find_words(self._pattern, document.text)
         return (word for word in words if not is_surely_preposition(document.text, word))
 
     def lemma(self, parse: Parse, anchor: Span) -> str:
-        return lexicon.verb_lemma(anchor.of(parse.document.text).lower())
+        return lexicon.verb_lemma(spelled(parse.document.text, anchor).lower())
 
     def find(self, parse: Parse, word: Span) -> Instance | None:
         particle = parse.token_at(word.start)
@@ -74,6 +75,7 @@ class ParticleDetector(ParsingDetector):
         word = particle.lower_
         following = particle.nbor().tag_[:2] if syntax.word_at(particle, 1) else "."
         in_wordnet = lexicon.is_phrasal(instance.lemma, word)
+        role = instance.anchor.dep_ if instance.anchor.dep_ in ("amod", "compound", "acl") else "clause"
         return {
             "any",
             f"particle {word}",
@@ -90,7 +92,7 @@ class ParticleDetector(ParsingDetector):
             f"object parsed as {'dobj' if is_fronted(instance) else head.dep_}",
             f"object on the verb: {head.head == instance.anchor} {variant}",
             f"object is a pronoun: {head.tag_ == 'PRP'} {variant}",
-            f"verb parsed as {instance.anchor.dep_ if instance.anchor.dep_ in ('amod', 'compound', 'acl') else 'clause'}",
+            f"verb parsed as {role}",
             f"particle {word} parsed as {particle.dep_}",
             f"particle has dependants: {particle.n_lefts + particle.n_rights > 0} {variant}",
             f"object is a time or amount: {share(instance['object'], 'time', 'quantity') > 0.5 or head.tag_ == 'CD'}",
