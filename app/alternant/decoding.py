@@ -11,7 +11,7 @@ _BLOCK = 1 << 16
 # What English text is saved in. With all of chardet's encodings, one accent in a short file passes for Baltic.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "iso-8859-1", "mac-roman"),
+    *("cp1252", "mac-roman"),  # Windows-1252 reads Latin-1 too; offered as well, Latin-1 wins over true Mac Roman
 )
 
 

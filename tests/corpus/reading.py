@@ -5,7 +5,7 @@ import zipfile
 from contextlib import contextmanager
 from functools import partial
 
-from alternant.corpus import Document, Problem, ReadOptions, preview, read_corpus
+from alternant.corpus import Document, Notice, Problem, ReadOptions, preview, read_corpus
 from alternant.corpus.files import CorpusFile
 from alternant.corpus.passages import Passage
 from alternant.corpus.reading import format_of
@@ -21,6 +21,10 @@ def read(files, **options):
     """The documents and the problems."""
     found = list(read_corpus([in_memory(*file) for file in files.items()], ReadOptions(**options)))
     return [x for x in found if isinstance(x, Document)], [str(x) for x in found if isinstance(x, Problem)]
+
+
+def notices(files):
+    return [str(x) for x in read_corpus([in_memory(*file) for file in files.items()]) if isinstance(x, Notice)]
 
 
 def documents(content, name="file.txt", *, recognised_as=None, **options):

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from alternant.corpus import Document, Metadata, Problem, ReadOptions, preview, read_corpus
+from alternant.corpus import Document, Metadata, Problem, ReadOptions, preview, previews, read_corpus
 from alternant.corpus.passages import PART_SIZE
 from alternant.errors import InputError
 from tests.corpus.reading import document, documents, in_memory, lines, problem, read, zipped
+from tests.corpus.samples import SAMPLES
 
 STORY = "“Don’t,” she said, and she gave José the café’s key.\n\nHe sent it to her for £5.\n"
 PARAGRAPH = (
@@ -214,3 +215,18 @@ def test_the_preview_shows_each_kind_of_file_and_asks_for_the_text_column():
     assert shown.files[0].lines[1].text == "He sent it to her for £5."
     assert shown.files[2].needs_text_column
     assert preview(files[-1:], ReadOptions(text_column="ANSWER")).files[0].lines[0].text == "I gave him a kite."
+
+
+def test_the_preview_counts_every_format_and_shows_one_of_each():
+    files = [in_memory(f"{number}.txt", STORY) for number in range(30)] + [in_memory("z.txt", b"")]
+    files += [in_memory(f"z-{format}.txt", content) for format, content in SAMPLES.items()]
+    shown = preview(files)
+    assert {file.format for file in shown.files} == {"", *SAMPLES}
+    assert (shown.kinds["Plain text"], shown.kinds["ICE"], shown.kinds["Unreadable"]) == (31, 1, 1)
+    assert shown.kinds.total() == shown.file_count
+
+
+def test_a_very_large_corpus_is_previewed_by_a_sample(monkeypatch):
+    monkeypatch.setattr(previews, "MOST_RECOGNISED", 10)
+    shown = preview([*(in_memory(f"{number}.txt", STORY) for number in range(39)), in_memory("a.cha", SAMPLES["chat"])])
+    assert (shown.file_count, shown.kinds) == (40, {"Plain text": 10, "CHAT (TalkBank)": 1})

@@ -215,14 +215,14 @@ def test_spoken_bnc2014(formats):
     untagged = by_unit(formats / "lookalike/bnc2014_spoken_untagged.xml")
     assert Counter(speaker for speaker, _ in untagged) == {"S9001": 2, "S9002": 2, "UNKMALE": 1}
     assert [text for _, text in untagged[:3]] == [
-        "so I gave Anon the voucher she didn't want it",
+        "so I gave AnonF the voucher she didn't want it",
         "did you send it to her mum?",
         "",
     ]
     path = formats / "lookalike/bnc2014_spoken_tagged.xml"
     assert (len(by_unit(path)), by_unit(path)[1][1]) == (4, "did you send it to her mum ?")
     [text] = read_as("bnc2014", path)
-    assert (text.tagset, len(text.tags), tagged(text)[3]) == ("claws7", 30 - 2, ("Anon", "NP1"))  # less ga- and unclear
+    assert (text.tagset, len(text.tags), tagged(text)[3]) == ("claws7", 30 - 2, ("AnonF", "NP1"))  # no ga-, unclear
 
 
 def test_coca(formats):

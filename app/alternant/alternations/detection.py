@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 
 from alternant.alternations.declaration import Alternation, Detector, Settings
 from alternant.alternations.rows import Persistence, Row, candidate_rows, codebook, is_likely, metadata_columns
-from alternant.corpus import Document, Problem, ReadOptions, read_corpus
+from alternant.corpus import Document, Notice, Problem, ReadOptions, read_corpus
 from alternant.errors import InputError
 from alternant.language.parser import ensure_model
 from alternant.tables import write_table
@@ -32,6 +32,7 @@ def detect_paths(
     *,
     workers: int = 1,
     on_problem: Callable[[Problem], None],
+    on_notice: Callable[[Notice], None] = lambda notice: None,
     on_progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[Row]:
     """A row for each candidate, in corpus order. A file that cannot be read goes to `on_problem` at the end."""
@@ -41,6 +42,8 @@ def detect_paths(
         for found in read_corpus(paths, options or ReadOptions(), on_progress):
             if isinstance(found, Problem):
                 problems.append(found)
+            elif isinstance(found, Notice) and has_text:
+                on_notice(found)
             elif isinstance(found, Document):
                 has_text = True
                 yield found

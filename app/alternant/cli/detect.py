@@ -53,6 +53,7 @@ def detect(
             ReadOptions(format=format, medium=medium, text_column=text_column),
             workers=workers or _cores(),
             on_problem=lambda problem: stderr.print(f"Left out: {problem}", soft_wrap=True),
+            on_notice=lambda notice: stderr.print(f"Note: {notice}", soft_wrap=True),
             on_progress=lambda done, total: bar.update(task, completed=done, total=total),
         )
         counts = write_candidates(out, declaration, rows)

@@ -16,7 +16,7 @@ def text(
 ) -> None:
     """Print the clean text that an import would read. What was recognised goes to standard error."""
     from alternant.cli._progress import progress, stderr
-    from alternant.corpus import Document, Problem, ReadOptions, preview, read_corpus
+    from alternant.corpus import Document, Notice, Problem, ReadOptions, preview, read_corpus
     from alternant.errors import InputError
 
     options = ReadOptions(format=format, text_column=text_column)
@@ -25,9 +25,13 @@ def text(
         if not file.problem:
             stderr.print(str(file), soft_wrap=True)
     if recognised.file_count > len(recognised.files):
-        stderr.print(f"These are {len(recognised.files)} of {recognised.file_count:,} files.")
+        counted, total = recognised.kinds.total(), recognised.file_count
+        sample = f"a sample of {counted:,} of the " if counted < total else ""
+        stderr.print(f"Those are examples. Of {sample}{total:,} files:")
+        for kind, count in recognised.kinds.most_common():
+            stderr.print(f"{count:>8,}  {kind}", soft_wrap=True)
 
-    problems, last = [], ""
+    problems, notices, last = [], [], ""
     bar = progress()
     bar.disable = sys.stdout.isatty() or not stderr.is_terminal  # the text itself shows the progress
     with bar:
@@ -35,17 +39,22 @@ def text(
         for item in read_corpus(paths, options, lambda done, total: bar.update(task, completed=done, total=total)):
             if isinstance(item, Problem):
                 problems.append(str(item))
+            elif isinstance(item, Notice):
+                notices.append(str(item))
             elif isinstance(item, Document):
                 if units:
                     for start, end, speaker, unit, _ in item.segments:
-                        _write("\t".join([item.name, unit, speaker, " ".join(item.text[start:end].split())]) + "\n")
+                        line = " ".join(item.text[start:end].split())
+                        _write(f"{item.name}\t{unit}\t{speaker or item.author}\t{line}\n")
                 else:
                     _write(item.text if item.offset or not last else _parting(last) + item.text)
                 last = item.text
     if not last:
-        raise InputError("\n".join(problems) or "There is metadata here, but no text.")
+        raise InputError("\n".join(problems + notices) if problems else "There is metadata here, but no text.")
     for problem in problems:
         stderr.print(f"Left out: {problem}", soft_wrap=True)
+    for notice in notices:
+        stderr.print(f"Note: {notice}", soft_wrap=True)
 
 
 def _parting(last: str) -> str:

@@ -53,9 +53,10 @@ class Document:
     offset: int = 0  # code points in earlier parts
     words_before: int = 0  # words in earlier parts
     preceding: str = ""  # the end of the previous part, for features that look back
+    author: str = ""  # the speaker of a text with none of its own, if a metadata table names one
 
     def segment_at(self, position: int) -> Segment:
         return self.segments[max(bisect_right(self.segments, position, key=lambda segment: segment.start) - 1, 0)]
 
     def speaker_at(self, position: int) -> str:
-        return self.segment_at(position).speaker or self.name
+        return self.segment_at(position).speaker or self.author or self.name

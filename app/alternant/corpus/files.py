@@ -43,6 +43,16 @@ class Problem(NamedTuple):
         return cls(file, f"The archive is damaged ({error}). Make or download it again.")
 
 
+class Notice(NamedTuple):
+    """Something that the user should know, though reading went on."""
+
+    file: str  # empty if it is about the corpus as a whole
+    message: str
+
+    def __str__(self) -> str:
+        return in_file(self.file, self.message) if self.file else self.message
+
+
 class CorpusFile(NamedTuple):
     name: str
     size: int

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass
-from html.entities import html5
 from typing import Any, NamedTuple
 
+from alternant.corpus.anonymity import stand_in
+from alternant.corpus.continuations import Link, rejoined
 from alternant.corpus.passages import Heading, Passage, Reading
-from alternant.corpus.source import Source, damaged
+from alternant.corpus.source import Source
 from alternant.corpus.speech import PAUSE
-from alternant.corpus.wording import Wording, stand_in
-
-XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+from alternant.corpus.wording import Wording
+from alternant.corpus.words import Word
+from alternant.corpus.xml import XML_ID, local_name, parsed
 
 _BLOCKS = frozenset(
     {"s", "u", "p", "ab", "sp", "lg", "div", "head", "item", "label", "cell", "body", "text", "opener", "closer"}
@@ -25,10 +25,9 @@ _NOT_TEXT = frozenset(
 _SOUNDS = frozenset({"pause", "vocal", "kinesic", "incident", "event"})
 _UNCORRECTED = frozenset({"sic", "orig", "abbr"})  # inside <choice>
 _TOKENS = frozenset({"w", "c", "pc"})
+_TELLS_NAMES_APART = ("nameType", "n", "key", "ref", "corresp")
 _SPACES = frozenset({"l", "lb", "br", "pb", "cb"})
-_PROLOG = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>]|\[.*?\])*+>)*+<(?:\w+:)?([\w.]+)", re.S | re.I)
 _LOCAL_SPEAKER = re.compile(r"[A-Za-z]{1,2}\d{0,2}|(?i:sp(?:k|eaker)?_?\d+|UNK\w*)")  # someone else in the next file
-_ENTITY = re.compile(r"&(\w+;)")
 
 
 @dataclass(frozen=True)
@@ -43,53 +42,57 @@ class Dialect:
     is_html: bool = False
 
 
-def root_name(source: Source) -> str:
-    return match[1] if (match := _PROLOG.match(source.head)) else ""
-
-
-def local_name(tag: str) -> str:
-    return tag.rpartition("}")[2]
-
-
-def plain_text(element: Any) -> str:
-    return "" if element is None else " ".join("".join(element.itertext()).split())
-
-
-@contextmanager
-def xml_errors() -> Iterator[None]:
-    from lxml import etree
-
-    try:
-        yield
-    except etree.XMLSyntaxError as error:
-        cause = re.sub(r",? line \d+, column \d+.*", "", error.msg or "", flags=re.DOTALL).strip()
-        if "amplification" in cause or "entity reference loop" in cause:
-            cause = "its entities expand to far more than the file holds"
-        raise damaged(max(error.lineno or 1, 1), f"the XML cannot be read: {cause}.") from error
-
-
 def read_xml(source: Source, dialect: Dialect) -> Reading:
     from lxml import etree
 
-    walker = _Walker(source, dialect, etree.TreeBuilder)
-    if dialect.is_html:
-        parser = etree.HTMLParser(target=walker, encoding="utf-8")
-    else:
-        parser = etree.XMLParser(target=walker, encoding="utf-8", resolve_entities="internal", no_network=True)
-    text = source.text()
-    with xml_errors():
-        while block := text.read(1 << 16):
-            if "&" in block[-12:]:
-                block += text.readline(1000)
-            parser.feed(_ENTITY.sub(_character_reference, block).encode())
-            yield from walker.take()
-        parser.close()
-    yield from walker.take()
+    return rejoined(parsed(source, _Walker(source, dialect, etree.TreeBuilder), is_html=dialect.is_html))
 
 
-def _character_reference(entity: re.Match[str]) -> str:
-    """Older corpora take `&eacute;` from a DTD, which is never fetched."""
-    return "".join(f"&#{ord(character)};" for character in html5.get(entity[1], "")) or entity[0]
+def xml_sentences(source: Source, dialect: Dialect) -> Iterator[list[Word]]:
+    """Every token outside the header, as the file spells it."""
+    return parsed(source, _Tokens(dialect))
+
+
+class _Tokens:
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self._read: list[list[Word]] = []
+        self._words: list[Word] = []
+        self._characters: list[str] = []
+        self._tag = ""
+        self._depth = 0  # of tokens: a contraction may hold its parts
+        self._in_header = False
+
+    def take(self) -> list[list[Word]]:
+        read, self._read = self._read, []
+        return read
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        name = local_name(tag)
+        self._in_header = self._in_header or name == self._dialect.header
+        if name in _TOKENS and not self._in_header:
+            self._depth += 1
+            if self._depth == 1:
+                self._tag, self._characters = self._dialect.tag_of(attributes), []
+
+    def data(self, text: str) -> None:
+        if self._depth:
+            self._characters.append(text)
+
+    def end(self, tag: str) -> None:
+        name = local_name(tag)
+        if self._in_header:
+            self._in_header = name != self._dialect.header
+        elif name in _TOKENS:
+            self._depth -= 1
+            if not self._depth and (text := "".join(self._characters).strip()):
+                self._words.append(Word(text, self._tag))
+        elif name in _BLOCKS:
+            self.close()
+
+    def close(self) -> None:
+        self._read += filter(None, [self._words])
+        self._words = []
 
 
 class _Block(NamedTuple):
@@ -103,7 +106,7 @@ class _Walker:
 
     def __init__(self, source: Source, dialect: Dialect, tree_builder: Any) -> None:
         self._source, self._dialect, self._tree_builder = source, dialect, tree_builder
-        self._read: list[Heading | Passage] = []
+        self._read: list[Heading | Passage | Link] = []
         self._heading = Heading()
         self._wording = Wording(dialect.spaces_are_written)
         self._blocks = [_Block()]
@@ -111,7 +114,7 @@ class _Walker:
         self._header: Any = None
         self._is_hidden = self._in_token = False
 
-    def take(self) -> list[Heading | Passage]:
+    def take(self) -> list[Heading | Passage | Link]:
         read, self._read = self._read, []
         return read
 
@@ -162,7 +165,7 @@ class _Walker:
             wording.break_line(within_word=attributes.get("break") == "no")
         elif name in ("gap", "anon"):
             kind = attributes.get("desc") or attributes.get("type") or ("name" if name == "anon" else name)
-            wording.mark(kind, stand_in(kind))
+            wording.mark(kind, stand_in(" ".join([kind, *(attributes.get(key, "") for key in _TELLS_NAMES_APART)])))
             self._is_hidden = True
         elif name in _SOUNDS:
             wording.mark(attributes.get("desc", name), PAUSE if name == "pause" else None)
@@ -207,8 +210,19 @@ class _Walker:
         if name == "u":
             heading.metadata["medium"] = "spoken"
         self._blocks.append(_Block(speaker, unit, is_spoken or name == "u"))
-        return self._end_block
+        if name != "u" and not ("next" in attributes or "prev" in attributes or "part" in attributes):
+            return self._end_block
+        own, part = f"#{attributes.get(XML_ID, '')}", attributes.get("part", "")
+        earlier = (own, attributes.get("prev", ""), f"{name} {speaker}" if part in ("M", "F") else "")
+        later = (own, attributes.get("next", ""), f"{name} {speaker}" if part in ("I", "M") else "")
+        self._read.append(Link(_link_keys(earlier), is_start=True))
+        return lambda: self._end_block(Link(_link_keys(later), is_start=False))
 
-    def _end_block(self) -> None:
+    def _end_block(self, *links: Link) -> None:
         self.close()
+        self._read += links
         self._blocks.pop()
+
+
+def _link_keys(references: tuple[str, ...]) -> list[str]:
+    return [key for reference in references if (key := reference.rpartition("#")[2])]

@@ -1,6 +1,7 @@
 """The user's tables on texts (medium, genre, variety) and on speakers (age, sex)."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -12,9 +13,18 @@ from alternant.tables import MISSING, Table
 
 Facts = dict[str, str]
 
-TEXT_KEYS = ("document", "file", "filename", "text id", "document id", "doc id", "file id", "doc", "path", "text code")
+TEXT_KEYS = (
+    *("document", "file", "filename", "text id", "document id", "doc id", "file id", "doc", "path", "text code"),
+    *("text name", "doc name", "document name"),
+)
 SPEAKER_KEYS = ("speaker", "speaker id", "speaker code", "participant", "participant id", "who", "informant")
 VAGUE_KEYS = ("id", "text", "name", "code")
+
+PERSONAL = (
+    *("age", "age_group", "sex", "gender", "education", "dialect", "occupation", "social_class", "ethnicity"),
+    *("birth_year", "year_of_birth", "l1", "native_language"),
+)
+MEDIA = ("spoken", "written")
 
 _MEDIA = {
     **dict.fromkeys(("s", "sp", "spo", "spok", "spoken", "speech", "oral"), "spoken"),
@@ -33,74 +43,109 @@ def normal_medium(value: str) -> str:
 class Metadata:
     texts: dict[str, Facts] = field(default_factory=dict)
     speakers: dict[str, Facts] = field(default_factory=dict)  # by id, or by `text:speaker` where ids recur
+    authors: dict[str, Facts] = field(default_factory=dict)  # by text: its one `speaker`, and that person's details
+
+    def __bool__(self) -> bool:
+        return bool(self.texts or self.speakers)
 
     def __or__(self, later: "Metadata") -> "Metadata":
-        return Metadata(_merged(self.texts, later.texts), _merged(self.speakers, later.speakers))
+        texts, speakers = _merged(self.texts, later.texts), _merged(self.speakers, later.speakers)
+        return Metadata(texts, speakers, self.authors | later.authors)
 
-    def of_text(self, document_name: str) -> Facts:
-        """What the tables say of a text, whatever letter case, extension or folder they name it with."""
-        file, _, text_id = document_name.partition("#")
-        facts = self._texts.find(document_name)
-        return facts or (self._texts.find(file) | self._texts.find(text_id) if text_id else {})
+    def text_rows(self, document_name: str, text_id: str = "") -> list[str]:
+        """The rows that fit a text, whatever letter case, extension or folder they name it with."""
+        return self._texts.of_text(document_name, text_id)
 
-    def of_speaker(self, speaker_id: str) -> Facts:
+    def speaker_rows(self, speaker_id: str, document_name: str = "") -> list[str]:
         text, _, code = speaker_id.rpartition(":")
-        in_texts = self._speakers.get(_folded(code), _Index({}))
-        return in_texts.find("") | in_texts.find(text)
+        text = text or document_name
+        in_texts = self._speakers.get(_folded(code))
+        return [*in_texts.find(""), *in_texts.find(text)] if in_texts else []
 
-    def applied(self, document: Document, medium: str = "") -> Document:
+    def of_text(self, document_name: str, text_id: str = "") -> Facts:
+        return _union(self.texts, self.text_rows(document_name, text_id))
+
+    def of_speaker(self, speaker_id: str, document_name: str = "") -> Facts:
+        return _union(self.speakers, self.speaker_rows(speaker_id, document_name))
+
+    def author_of(self, document_name: str, text_id: str = "") -> Facts:
+        return _union(self.authors, self._authors.of_text(document_name, text_id))
+
+    def applied(self, document: Document, medium: str = "", *, has_speakers: bool = False) -> Document:
         """A table's word counts most, then the medium given for the upload, then the file's own header."""
+        text_id = document.metadata.get("text_id", "")
         metadata = dict(document.metadata) | ({"medium": normal_medium(medium)} if medium else {})
-        if text_id := metadata.get("text_id"):
-            metadata |= self.of_text(text_id)
-        speakers = {speaker: {**facts, **self.of_speaker(speaker)} for speaker, facts in document.speakers.items()}
-        return replace(document, metadata=metadata | self.of_text(document.name), speakers=speakers)
+        metadata |= self.of_text(document.name, text_id)
+        person = self.author_of(document.name, text_id)
+        if person and not has_speakers and not any(segment.speaker for segment in document.segments):
+            author = person.pop("speaker")
+            person = self.of_speaker(author) | person
+            # What is not true of the person throughout, such as an age that grows, is true of the text.
+            metadata |= self.of_speaker(author, document.name)
+            metadata = {name: value for name, value in metadata.items() if name not in (*person, "speaker")}
+            return replace(document, metadata=metadata, speakers={author: person}, author=author)
+        speakers = {who: {**facts, **self.of_speaker(who, document.name)} for who, facts in document.speakers.items()}
+        return replace(document, metadata=metadata, speakers=speakers)
 
     @cached_property
     def _texts(self) -> "_Index":
-        return _Index(self.texts)
+        return _Index(self.texts, {name: name for name in self.texts})
+
+    @cached_property
+    def _authors(self) -> "_Index":
+        return _Index(self.authors, {name: name for name in self.authors})
 
     @cached_property
     def _speakers(self) -> dict[str, "_Index"]:
-        by_code: dict[str, dict[str, Facts]] = {}
-        for speaker, facts in self.speakers.items():
-            text, _, code = speaker.replace("$", ":").rpartition(":")
-            by_code.setdefault(_folded(code), {})[text] = facts
-        return {code: _Index(texts) for code, texts in by_code.items()}
+        by_code: dict[str, dict[str, str]] = {}
+        for key in self.speakers:
+            text, _, code = key.replace("$", ":").rpartition(":")
+            by_code.setdefault(_folded(code), {})[key] = text
+        return {code: _Index(self.speakers, files) for code, files in by_code.items()}
 
 
 class _Index:
-    """Rows by file name. A row fits a name if one's path is the end of the other's."""
+    """The keys of rows, by the file that each names. A row fits a name if one's path is the end of the other's."""
 
-    def __init__(self, rows: Mapping[str, Facts]) -> None:
-        self._by_stem: dict[str, list[tuple[list[str], Facts]]] = {}
-        for name, facts in rows.items():
+    def __init__(self, rows: Mapping[str, Facts], files: Mapping[str, str]) -> None:
+        self._rows = rows
+        self._by_stem: dict[str, list[tuple[list[str], str]]] = {}
+        for key, name in files.items():
             path = _path(name)
-            self._by_stem.setdefault(path[0], []).append((path, facts))
+            self._by_stem.setdefault(path[0], []).append((path, key))
 
-    def find(self, name: str) -> Facts:
+    def of_text(self, document_name: str, text_id: str) -> list[str]:
+        """The more particular rows come last."""
+        if not self._by_stem:
+            return []
+        file, _, in_file = document_name.partition("#")
+        by_name = self.find(document_name) or ([*self.find(file), *self.find(in_file)] if in_file else [])
+        return [*self.find(text_id), *by_name] if text_id else by_name
+
+    def find(self, name: str) -> list[str]:
         path = _path(name)
         for stem in dict.fromkeys((path[0], path[0].rpartition(".")[0] or path[0], _stem(path[0]))):
             for rows in (self._by_stem.get(stem), self._by_extended.get(stem)):
                 if fitting := [row for row in rows or () if all(map(str.__eq__, row[0][1:], path[1:]))]:
-                    return _closest(fitting, len(path))
-        return {}
+                    return self._closest(fitting, len(path))
+        return []
+
+    def _closest(self, rows: list[tuple[list[str], str]], depth: int) -> list[str]:
+        """The rows that share most of the path, unless they differ."""
+        shared = max(min(len(path), depth) for path, _ in rows)
+        best = [key for path, key in rows if len(path) == shared] or [key for path, key in rows if len(path) > shared]
+        return best if all(self._rows[key] == self._rows[best[0]] for key in best) else []
 
     @cached_property
-    def _by_extended(self) -> dict[str, list[tuple[list[str], Facts]]]:
-        found: dict[str, list[tuple[list[str], Facts]]] = {}
+    def _by_extended(self) -> dict[str, list[tuple[list[str], str]]]:
+        found: dict[str, list[tuple[list[str], str]]] = {}
         for name, rows in self._by_stem.items():
             found.setdefault(_stem(name), []).extend(rows)
         return found
 
 
-def _closest(rows: list[tuple[list[str], Facts]], depth: int) -> Facts:
-    """The row that shares most of the path, unless two that differ share as much."""
-    shared = max(min(len(path), depth) for path, _ in rows)
-    best = [facts for path, facts in rows if len(path) == shared] or [
-        facts for path, facts in rows if len(path) > shared
-    ]
-    return dict(best[0]) if all(facts == best[0] for facts in best) else {}
+def _union(rows: Mapping[str, Facts], keys: Sequence[str]) -> Facts:
+    return {name: value for key in keys for name, value in rows[key].items()}
 
 
 def _path(name: str) -> list[str]:
@@ -134,7 +179,7 @@ def _fact_name(column: str) -> str:
 
 def shared_facts(rows: Sequence[Mapping[str, str]]) -> Facts:
     """What is true of a text: the short cells that all its rows agree on."""
-    agreed = {name: value for name, value in rows[0].items() if all(row[name] == value for row in rows)}
+    agreed = {name: value for name, value in rows[0].items() if all(row.get(name) == value for row in rows)}
     return facts_of({name: value for name, value in agreed.items() if len(value) <= _LONGEST_FACT})
 
 
@@ -148,6 +193,8 @@ def read_metadata(table: Table) -> Metadata:
     if not speaker and not text and describes_people and not describes_texts:
         speaker = table.find("id", "code", "name")
     text = text or table.find(*(("text",) if speaker else VAGUE_KEYS))
+    person = table.find(*SPEAKER_KEYS)
+    authors = _authors(table, text, person) if text and person else {}
     if text and speaker and describes_texts and len(set(table.values(text))) == len(table.rows):
         speaker = None  # one row a text, which also names its speaker
     keys = [key for key in (text, speaker) if key]
@@ -161,7 +208,25 @@ def read_metadata(table: Table) -> Metadata:
         if not row[keys[-1]]:
             continue
         key = ":".join(row[key] for key in keys if row[key])
-        facts = facts_of({column: value for column, value in row.items() if column not in (*keys, "row")})
+        facts = facts_of({column: value for column, value in row.items() if column not in (*keys, person, "row")})
+        facts |= facts_of({"speaker": row[person]}) if person and not speaker else {}
         if rows.setdefault(key, facts) != facts:
             raise InputError(f"line {line}: “{key}” has an earlier row that says otherwise. Keep one of the two.")
-    return Metadata(speakers=rows) if speaker else Metadata(texts=rows)
+    return Metadata({}, rows, authors) if speaker else Metadata(rows, {}, authors)
+
+
+def _authors(table: Table, text: str, speaker: str) -> dict[str, Facts]:
+    """The speaker of each text that has only one, with the personal details that are the same in all their rows."""
+    rows = [row for row in table.rows if row[text] and row[speaker] not in MISSING]
+    people = len({row[speaker] for row in rows})
+    personal = [
+        column
+        for column in table.columns
+        if _fact_name(column) in PERSONAL and len({(row[speaker], row[column]) for row in rows}) == people
+    ]
+    speakers = Counter(name for name, _ in {(row[text], row[speaker]) for row in rows})
+    return {
+        row[text]: facts_of({column: row[column] for column in personal}) | {"speaker": row[speaker]}
+        for row in rows
+        if speakers[row[text]] == 1
+    }

@@ -9,12 +9,13 @@ from pathlib import Path
 
 from alternant.corpus.document import Document, Segment
 from alternant.corpus.files import READ_ERRORS, CorpusFile, Problem, list_files
-from alternant.corpus.formats import format_named, table
-from alternant.corpus.reading import format_of, metadata_in, read_file
+from alternant.corpus.formats import table
+from alternant.corpus.reading import checked, format_of, metadata_in, read_file
 from alternant.corpus.source import ReadOptions, Source
 
 _LONGEST_LINE = 300
 _MOST_ROWS = 10_000
+MOST_RECOGNISED = 5_000  # files; each takes about a millisecond
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,12 @@ class FilePreview:
     needs_text_column: bool = False  # several columns could be it
     problem: str = ""
 
+    @property
+    def kind(self) -> str:
+        if self.needs_text_column:
+            return "Table whose text column is to be chosen"
+        return "Unreadable" if self.problem else self.label
+
     def __str__(self) -> str:
         if self.problem:
             return str(Problem(self.name, self.problem))
@@ -45,8 +52,9 @@ class FilePreview:
 
 @dataclass(frozen=True)
 class Preview:
-    files: list[FilePreview]
-    file_count: int  # which may be more than are shown
+    files: list[FilePreview]  # at least one of each kind
+    file_count: int
+    kinds: Counter[str]  # of all the files or, in a very large corpus, of a sample
 
 
 def preview(
@@ -56,19 +64,31 @@ def preview(
     files: int = 12,
     lines: int = 5,
 ) -> Preview:
-    """What was recognised, and the first clean lines. Each kind of file is shown before a second of any kind."""
-    if options.format:
-        format_named(options.format)
+    """How many files there are of each kind, and examples with their first clean lines.
+
+    One of each kind is always shown, and further ones in turn until there are `files`.
+    """
+    options = checked(options)
     with ExitStack() as archives:
         entries = list_files(paths, archives)
-        kinds: Counter[str] = Counter()
-        turns = []
-        for entry in entries:
-            kind = Path(entry.name).suffix.lower() if isinstance(entry, CorpusFile) else "problem"
-            turns.append(kinds[kind])
-            kinds[kind] += 1
-        shown = sorted(sorted(range(len(entries)), key=turns.__getitem__)[:files])
-        return Preview([_preview_of(entries[index], options, lines) for index in shown], len(entries))
+        step = -(-len(entries) // MOST_RECOGNISED) or 1
+        suffixes = [
+            Path(entry.name).suffix.lower() if isinstance(entry, CorpusFile) else "problem" for entry in entries
+        ]
+        sample = [entry for entry, turn in zip(entries, _turns(suffixes), strict=True) if turn % step == 0]
+        kinds = [_preview_of(entry, options, 0).kind for entry in sample]
+        shown = sorted(sorted(range(len(sample)), key=_turns(kinds).__getitem__)[: max(files, len(set(kinds)))])
+        return Preview([_preview_of(sample[index], options, lines) for index in shown], len(entries), Counter(kinds))
+
+
+def _turns(kinds: list[str]) -> list[int]:
+    """For each, how many of its kind come before it."""
+    seen: Counter[str] = Counter()
+    turns = []
+    for kind in kinds:
+        turns.append(seen[kind])
+        seen[kind] += 1
+    return turns
 
 
 def _preview_of(entry: CorpusFile | Problem, options: ReadOptions, lines: int) -> FilePreview:
@@ -77,7 +97,7 @@ def _preview_of(entry: CorpusFile | Problem, options: ReadOptions, lines: int) -
     shown = FilePreview(entry.name)
     try:
         with Source(entry, options, _MOST_ROWS) as source:
-            if metadata := metadata_in(source):
+            if (metadata := metadata_in(source)) is not None:
                 about = "speakers" if metadata.speakers else "texts"
                 shown.label = f"Metadata on {about}"
                 described = (metadata.speakers or metadata.texts).values()

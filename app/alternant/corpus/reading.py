@@ -4,36 +4,50 @@ import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
+from alternant.corpus.coverage import Coverage, listed
 from alternant.corpus.document import Document
-from alternant.corpus.files import READ_ERRORS, CorpusFile, Problem, list_files
+from alternant.corpus.files import READ_ERRORS, CorpusFile, Notice, Problem, list_files
 from alternant.corpus.formats import Format, format_named, recognise, table
-from alternant.corpus.metadata import Metadata, read_metadata
+from alternant.corpus.metadata import MEDIA, Metadata, normal_medium, read_metadata
 from alternant.corpus.passages import Passage, assemble
 from alternant.corpus.source import ReadOptions, Source
 from alternant.errors import InputError
 from alternant.tables import Table
 
+_MOST_SLIPS = 3  # that are spelled out for one file
 _KEY_HEADING = re.compile(
     rb"""(?:^|[\t,;|\r\xbf\xfe])[ "]*(?:doc|file|text|speaker|participant|id)[\w .]{0,8}[ "]*[\t,;|]""", re.MULTILINE
 )
+
+
+def checked(options: ReadOptions) -> ReadOptions:
+    """The options in their usual spelling. A misspelt medium would become a third level in every model."""
+    medium = normal_medium(options.medium)
+    if medium and medium not in MEDIA:
+        raise InputError(
+            f"There is no medium “{options.medium}”. Choose {' or '.join(MEDIA)}, or name others in a metadata table."
+        )
+    return replace(options, format=options.format and format_named(options.format).name, medium=medium)
 
 
 def read_corpus(
     paths: Sequence[Path | CorpusFile],
     options: ReadOptions = ReadOptions(),  # noqa: B008 (frozen)
     on_progress: Callable[[int, int], None] | None = None,
-) -> Iterator[Metadata | Document | Problem]:
+) -> Iterator[Metadata | Document | Problem | Notice]:
     """The metadata first, then the documents, with a problem in the place of each file that cannot be read.
 
+    Last come notices on the rows, texts and speakers that the metadata leaves unmatched.
     `on_progress` is given the bytes done and the bytes in all.
     """
-    if options.format:
-        format_named(options.format)
+    options = checked(options)
     with ExitStack() as archives:
         metadata, entries = _without_metadata(list_files(paths, archives), options)
         yield metadata
+        coverage = Coverage(metadata)
         done, total = 0, sum(entry.size for entry in entries if isinstance(entry, CorpusFile))
         report = on_progress or (lambda done, total: None)
         for entry in entries:
@@ -43,9 +57,21 @@ def read_corpus(
             with Source(entry, options) as source:
                 for item in read_file(source):
                     report(done + min(source.position(), entry.size), total)
-                    yield metadata.applied(item, options.medium) if isinstance(item, Document) else item
+                    if isinstance(item, Document):
+                        item = metadata.applied(item, options.medium)
+                        coverage.add(item.name, item.metadata.get("text_id", ""), item.speakers)
+                    yield item
+                yield from _slips(source)
             done += entry.size
             report(done, total)
+        yield from (Notice("", message) for message in coverage.messages())
+
+
+def _slips(source: Source) -> Iterator[Notice]:
+    slips = sorted(set(source.slips))
+    yield from (Notice(source.name, f"line {line}: {cause}") for line, cause in slips[:_MOST_SLIPS])
+    if more := [str(line) for line, _ in slips[_MOST_SLIPS:]]:
+        yield Notice(source.name, f"There is more such damage in lines {listed(more)}.")
 
 
 def format_of(source: Source) -> Format:

@@ -38,6 +38,8 @@ class Source(ExitStack):
         self._file = file
         self._most_rows = most_rows  # of a table, for a preview
         self._binary: IO[bytes] | None = None
+        self._unread_rows: tuple[IO[bytes], Iterator[tuple[int, dict[str, str]]]] | None = None
+        self.slips: list[tuple[int, str]] = []  # damage that a reader could bound: its line, and what became of it
         self.name = file.name
         self.options = options
         self.suffix = PurePosixPath(file.name).suffix.lower()
@@ -64,7 +66,10 @@ class Source(ExitStack):
         return islice(read_cells(self.binary()), self._most_rows)
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
-        return islice(stream_table(self.binary())[1], self._most_rows)
+        """The first reading goes on from where `columns` stopped, which for a small table is most of the work."""
+        self._binary, rows = self._unread_rows or (binary := self.binary(), stream_table(binary)[1])
+        self._unread_rows = None
+        return islice(rows, self._most_rows)
 
     def position(self) -> int:
         """How many bytes have been read."""
@@ -103,9 +108,11 @@ class Source(ExitStack):
         if not self.is_named_as_table and not self.is_workbook and not _has_separators(self.head_lines[:30]):
             return []
         try:
-            return stream_table(self.binary())[0]
+            columns, rows = stream_table(binary := self.binary())
         except InputError:
             return []  # the reader of tables gives the cause, if no other reader knows the file
+        self._unread_rows = binary, rows
+        return columns
 
 
 def _has_separators(lines: list[str]) -> bool:

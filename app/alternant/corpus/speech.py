@@ -61,10 +61,12 @@ def fluent(words: Sequence[Word]) -> list[Word]:
     """Without fillers, cut-off words and repeats. A filler that opens the utterance is in nobody's way, and stays."""
     kept: list[Word] = []
     lowered: list[str] = []
-    hesitating = False
+    hesitating, aside_end = False, 0
     for index, word in enumerate(words):
         text = word.text
-        if not text or (kept and _is_disfluent(words, index)):
+        if hesitating and kept and _is_aside(words[index : index + 3]):
+            aside_end = index + 2
+        if not text or index < aside_end or (kept and _is_disfluent(words, index)):
             hesitating = True
             continue
         if hesitating:
@@ -78,6 +80,12 @@ def fluent(words: Sequence[Word]) -> list[Word]:
         if start_end := _superseded(lowered):
             del kept[slice(*start_end)], lowered[slice(*start_end)]
     return kept
+
+
+def _is_aside(words: Sequence[Word]) -> bool:
+    """“you know” or “I mean”, with a pause, a comma or a filler after it."""
+    said = tuple(word.text.lower() for word in words)
+    return len(said) == 3 and said[:2] in _ASIDES and (said[2] in ("", ",") or said[2] in _FILLERS)
 
 
 def _is_disfluent(words: Sequence[Word], index: int) -> bool:

@@ -1,17 +1,12 @@
 """Collecting a passage's words from XML, where running text, token elements and marks alternate."""
 
+from alternant.corpus.anonymity import stand_in
 from alternant.corpus.passages import Passage
 from alternant.corpus.speech import HESITATION, spoken_sentences
-from alternant.corpus.words import GAP, LONGEST_PASSAGE, PERSON, PLACE, Word, is_word, passage_of, split_words
+from alternant.corpus.words import GAP, LONGEST_PASSAGE, Word, is_word, passage_of, split_words
 
 # What the next word does if no space comes before it.
 _STAYS_APART, _JOINS_IF_PUNCTUATION, _JOINS = range(3)
-
-
-def stand_in(withheld: str) -> Word:
-    """An anonymised name stays a name: without it, “gave Ann the key” would be a plain transitive."""
-    kind = withheld.lower()
-    return PLACE if "place" in kind else PERSON if "name" in kind else GAP
 
 
 class Wording:

@@ -19,8 +19,6 @@ class Word(NamedTuple):
 
 
 GAP = Word("[…]")  # words that were withheld or not heard
-PERSON = Word("Anon")  # an anonymised name
-PLACE = Word("Anonville")
 
 _TOKEN = re.compile(r"(\s*)([^\s,.?!;]+|\S)")
 _CLITICS = frozenset(

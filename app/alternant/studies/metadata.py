@@ -4,20 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import orjson
 from sqlalchemy import ColumnElement, Select, select
 from sqlalchemy.orm import Session
 
 from alternant.alternations.rows import Row, metadata_columns
-from alternant.corpus import Metadata
 from alternant.errors import InputError
-from alternant.studies.assets import load_asset, save_asset
-from alternant.studies.database import BULK_ROWS, Database, upsert
+from alternant.studies.database import upsert
 from alternant.studies.kinds import kind_of
 from alternant.studies.tables import Detail, Item, StoredDocument, Study
 
 Facts = dict[str, str]
-TABLES = "metadata"
 JUDGED_COLUMNS = {
     "id": "The item's id in this study. It never changes.",
     "outcome": "keep, reject or unsure, as people decided; disputed where they differ; open until all have answered.",
@@ -41,26 +37,6 @@ def store_details(db: Session, study_id: int, texts: Mapping[str, Facts], speake
             new.on_conflict_do_update(index_elements=Detail.__table__.primary_key, set_={"value": new.excluded.value}),
             cells,
         )
-
-
-def add_tables(database: Database, study_id: int, tables: Metadata) -> tuple[Metadata, int]:
-    """Apply uploaded tables to the documents already there. Returns all tables so far, and how many documents fit."""
-    with database.read() as db:
-        merged = Metadata(**orjson.loads(load_asset(db, study_id, TABLES) or "{}")) | tables
-        if not (tables.texts or tables.speakers):
-            return merged, 0
-        documents = db.execute(select(StoredDocument.name, StoredDocument.speakers).filter_by(study_id=study_id)).all()
-    with database.write() as db:
-        save_asset(db, study_id, TABLES, orjson.dumps({"texts": merged.texts, "speakers": merged.speakers}))
-    fitting, step = 0, BULK_ROWS // 10
-    for first in range(0, len(documents), step):
-        batch = documents[first : first + step]
-        texts = {name: tables.of_text(name) for name, _ in batch}
-        speakers = {speaker: tables.of_speaker(speaker) for _, in_text in batch for speaker in in_text}
-        fitting += sum(bool(texts[name] or any(map(speakers.get, in_text))) for name, in_text in batch)
-        with database.bulk() as db:
-            store_details(db, study_id, texts, speakers)
-    return merged, fitting
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from io import BytesIO
 from itertools import count, groupby
 from pathlib import Path, PurePosixPath
@@ -11,6 +12,7 @@ from typing import IO, Any
 
 from sqlalchemy import insert, select, update
 
+from alternant.corpus import ReadOptions, checked
 from alternant.errors import InputError
 from alternant.resources import PACKAGE
 from alternant.studies.database import BULK_ROWS, Database
@@ -25,7 +27,7 @@ SAMPLE_CORPUS = PACKAGE / "sample"
 
 def import_files(database: Database, study_id: int, files: Iterable[tuple[str, IO[bytes]]], **options: str) -> Job:
     """Start an import, with the fields of `ReadOptions`."""
-    job = receive(database, study_id, "import_corpus", files, **options)
+    job = receive(database, study_id, "import_corpus", files, **asdict(checked(ReadOptions(**options))))
     with database.write() as db:
         release(db, job)
     return job

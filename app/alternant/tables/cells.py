@@ -47,10 +47,11 @@ def _text_rows(text: io.TextIOWrapper) -> Iterator[Cells]:
     # A tab-separated file is seldom quoted, and a quotation mark there may open a cell and never close.
     dialects = [("\t", False), *((separator, True) for separator in _SEPARATORS)]
     dialects = [dialect for dialect in dialects if not declared or dialect[0] == declared[1]] or dialects
-    separator, quoted = max(dialects, key=lambda dialect: _fit(sample, *dialect))
-    if not _fit(sample, separator, quoted):
-        separator, quoted = "\t", False  # a single column
-    return _split(chain(sample, text), separator, quoted)
+    best, best_fit = ("\t", False), 0.0  # a single column, unless something fits
+    for dialect in dialects:
+        if best_fit < 2 and any(dialect[0] in line for line in sample) and (fit := _fit(sample, *dialect)) > best_fit:
+            best, best_fit = dialect, fit
+    return _split(chain(sample, text), *best)
 
 
 def _fit(sample: list[str], separator: str, quoted: bool) -> float:

@@ -10,7 +10,8 @@ from alternant.corpus.speech import HESITATION, Floor
 from alternant.corpus.words import GAP, Word
 
 _MAIN_TIER = re.compile(r"\*([^\s:]+):\s*(.*)", re.DOTALL)
-_TIME_STAMP = re.compile(r"\x15[^\x15]*\x15|•[\d_]+•")
+_INDENTED_TIER = re.compile(r"\s+\*\w+:\s")  # or it would vanish with the dependent tier above it
+_TIME_STAMP = re.compile(r"\x15(?:%[^\x15]*\x15|[^\x15\s]*\x15?)|•[\d_]+•")
 _TOKEN = re.compile(r"\[[^\[\]]*\]|\+[^\w\s]+|\([\d:.]+\)|[<>,?!]|(?:[^\s<>\[\],?!.]|\.(?=[\w_]))+|\.")
 _RETRACING = ("[/]", "[//]", "[///]", "[/-]", "[/?]", "[e]")
 _UNHEARD = ("xxx", "yyy", "www", "xx", "yy")
@@ -53,7 +54,7 @@ def _tiers(source: Source) -> Iterator[tuple[int, str]]:
     """A line that starts with no @, * or % continues the one above."""
     start, lines = 0, [""]
     for number, line in source.lines():
-        if line.startswith(("@", "*", "%")):
+        if line.startswith(("@", "*", "%")) or _INDENTED_TIER.match(line):
             yield start, " ".join(lines)
             start, lines = number, []
         lines.append(line.strip())

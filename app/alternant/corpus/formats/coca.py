@@ -13,7 +13,7 @@ _TEXT_ID = re.compile(r"(?:@@|##)(\d+)")
 _ID_ROW = re.compile(r"^(?:\d+\t){0,2}(?:@@|##)\d+\t", re.MULTILINE)
 _WLP_ROW = re.compile(r"(?:\d+\t){1,2}[^\t]+\t[^\t]*\t[a-z][a-z0-9_@%]*\s*")
 _PARAGRAPH_MARKS = ("<p>", "<P>", "<h>", "#")
-_GENRES = {
+GENRES = {
     **{"spok": "spoken", "tvm": "tv and film", "fic": "fiction", "mag": "magazine"},
     **{"news": "newspaper", "acad": "academic", "blog": "blog", "web": "web"},
 }
@@ -34,7 +34,7 @@ def _is_wlp(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    genre = next((_GENRES[part] for part in re.split(r"[\W_]+", source.name.lower()) if part in _GENRES), "")
+    genre = next((GENRES[part] for part in re.split(r"[\W_]+", source.name.lower()) if part in GENRES), "")
     tokens = _wlp_tokens(source) if _is_wlp(source) else _text_tokens(source)
     for text_id, rows in groupby(tokens, key=lambda token: token[0]):
         heading = Heading(text_id, {"medium": "spoken" if genre in ("spoken", "tv and film") else "written"})
@@ -46,6 +46,13 @@ def read(source: Source) -> Reading:
                 if name:
                     speaker, heading.metadata["medium"] = f"{text_id or source.stem}:{name}", "spoken"
                 yield from _passages(stretch, speaker, text_id)
+
+
+def sentences(source: Source) -> Iterator[list[Word]]:
+    """The tokens as the file spells them, with its marks for paragraphs, speakers and withheld words."""
+    tokens = _wlp_tokens(source) if _is_wlp(source) else _text_tokens(source)
+    for _, rows in groupby(tokens, key=lambda token: token[0]):
+        yield from sentences_of(word for _, word in rows)
 
 
 def _passages(words: Iterable[Word], speaker: str, text_id: str) -> Iterator[Passage]:

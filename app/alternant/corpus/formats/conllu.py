@@ -20,6 +20,8 @@ class _Sentence(NamedTuple):
 
 
 def recognises(source: Source) -> bool:
+    if source.head.startswith("<") and source.suffix != ".conllu":
+        return False
     rows = [line for line in source.head_lines if not line.startswith("#")][:3]
     if not rows or source.suffix == ".conllu":
         return source.suffix == ".conllu" or source.head.startswith(("# newdoc", "# sent_id", "# global.columns"))

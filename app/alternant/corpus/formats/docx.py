@@ -3,9 +3,9 @@
 import re
 from zipfile import ZipFile
 
-from alternant.corpus.markup import xml_errors
 from alternant.corpus.passages import Passage, Reading
 from alternant.corpus.source import Source
+from alternant.corpus.xml import xml_errors
 from alternant.errors import InputError
 from alternant.tables.archives import Allowance
 

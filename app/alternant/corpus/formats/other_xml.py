@@ -1,8 +1,9 @@
 """Any other XML, and web pages: the text without the markup."""
 
-from alternant.corpus.markup import Dialect, read_xml, root_name
+from alternant.corpus.markup import Dialect, read_xml
 from alternant.corpus.passages import Reading
 from alternant.corpus.source import Source
+from alternant.corpus.xml import root_name
 
 
 def recognises(source: Source) -> bool:

@@ -12,7 +12,7 @@ from alternant.tables.table import find_column, required_column
 
 _UTT_LINE = re.compile(r"^(?:(\S+)[ \t]+)?@*([AB])\.(\d+)(?: utt(\d+))?: *(.*)", re.MULTILINE)
 # Noises, a transcriber's comment, overlap marks, and the ends of units.
-_NOT_SAID = re.compile(r"<<?[^<>]*>>?|\*.*|\{(?![A-Z]\s)[^{}]*\}|#|--|(?<!\w)-\s*/|(?<!\w)/|/(?!\w)")
+_NOT_SAID = re.compile(r"<<?[^<>]*>>?|\*\[\[.*?\]\]|\*[^/]*|\{(?![A-Z]\s)[^{}]*\}|#|--|(?<!\w)-\s*/|(?<!\w)/|/(?!\w)")
 _TOKEN = re.compile(r"(\s*)(\{[A-Z]|\(\(\s*\)\)|\(\(|\)\)|[^\s\[\]{}+(),.?!;]+|\S)")
 _PLACE_COLUMNS = ("conversation_no", "utterance_index", "subutterance_index")
 _DROPPED_GROUPS = ("{F", "{D", "{E")  # fillers, discourse markers, editing terms
@@ -69,11 +69,22 @@ def rows(source: Source) -> Iterator[Row]:
 
 def _transcript_rows(source: Source, conversation: str) -> Iterator[Row]:
     """A line is an utterance with its dialog act or, in the disfluency files, a turn whose utterances end in /."""
-    for _, line in source.lines():
+    for line in _unwrapped(source):
         if match := _UTT_LINE.match(line):
             act, caller, turn, utterance, text = match.groups("")
             for number, said in enumerate([text] if utterance else re.split(r"(?<=[ -]/) +(?=\S)", text), 1):
                 yield Row(conversation, f"{caller}.{turn}.{utterance or number}", act, caller, said)
+
+
+def _unwrapped(source: Source) -> Iterator[str]:
+    """A line with no caller goes on from the one above. The header thus becomes one line, which fits no utterance."""
+    lines: list[str] = []
+    for _, line in source.lines():
+        if _UTT_LINE.match(line) or line.startswith(("*x*", "FILENAME:")):
+            yield " ".join(lines)
+            lines = []
+        lines.append(line)
+    yield " ".join(lines)
 
 
 def _resolved(utterance: Utterance) -> Iterator[Passage]:

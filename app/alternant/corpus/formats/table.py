@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import chain, dropwhile, groupby, islice
 
-from alternant.corpus.metadata import SPEAKER_KEYS, TEXT_KEYS, VAGUE_KEYS, facts_of, shared_facts
+from alternant.corpus.metadata import PERSONAL, SPEAKER_KEYS, TEXT_KEYS, VAGUE_KEYS, facts_of, shared_facts
 from alternant.corpus.passages import Heading, Passage, Reading
 from alternant.corpus.source import Source
 from alternant.corpus.words import Word, passage_of, unescaped
@@ -15,7 +15,6 @@ from alternant.tables.table import column_key, find_column, required_column
 
 _TEXT_NAMES = ("text", "sentence", "utterance", "content", "body", "transcript", "tweet", "message", "paragraph")
 _DESCRIPTIVE = ("medium", "genre", "variety", "register", "age", "sex", "gender", "year", "author", "title")
-_PERSONAL = ("age", "sex", "gender", "education", "dialect", "occupation")
 _SPLIT_CLITIC = re.compile(r" (?:n't|'s|'ll|'re|'ve) ")
 _CONCORDANCE_MARKS = re.compile(r"</?(?:s|coll)>|<<< | >>>")
 _SAMPLE_ROWS = 5000  # a coded table's sentences may start far down
@@ -102,7 +101,7 @@ def read(source: Source) -> Reading:
         return row[text] if text else "" if is_one_text else row.get(unit or "") or f"row {number}"
 
     described = [other for other in others if other not in (text, speaker, unit, "row")]
-    personal = [other for other in described if speaker and column_key(other) in _PERSONAL]
+    personal = [other for other in described if speaker and find_column([other], *PERSONAL)]
     for name, group in groupby(rows, text_id):
         first = list(islice(group, _SAMPLE_ROWS))
         facts = [{other: row[other] for other in described if other not in personal} for _, row in first]

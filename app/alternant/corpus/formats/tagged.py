@@ -28,11 +28,11 @@ def tag_separator(text: str) -> str:
 
 
 def tagged_word(token: str, separator: str) -> Word:
-    text, tag, _ = _split(token, separator)
+    text, tag, _ = raw_word(token, separator)
     return Word(unescaped(text), tag)
 
 
-def _split(token: str, separator: str) -> Word:
+def raw_word(token: str, separator: str) -> Word:
     word, _, tag = token.rpartition(separator)
     return Word(word, tag) if word and tag else Word(token)
 
@@ -58,7 +58,7 @@ def sentences(source: Source) -> Iterator[list[Word]]:
 
 def _tokens(line: str, separator: str) -> list[Word]:
     tokens = (_MARKUP.sub(" ", line) if "<" in line else line).split()
-    words = [_split(token, separator) for token in tokens]
+    words = [raw_word(token, separator) for token in tokens]
     return [word for word in words if word.tag or not _UNTAGGED_MARKS.fullmatch(word.text)]
 
 

@@ -1,13 +1,15 @@
 """TEI P5: written texts and transcripts, tokenised or not. Front and back matter and notes are left out."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from alternant.corpus.markup import XML_ID, Dialect, plain_text, read_xml, root_name
+from alternant.corpus.markup import Dialect, read_xml, xml_sentences
 from alternant.corpus.metadata import facts_of
 from alternant.corpus.passages import Heading, Reading
 from alternant.corpus.source import Source
+from alternant.corpus.words import Word
+from alternant.corpus.xml import XML_ID, plain_text, root_name
 
 _PERSONAL = ("sex", "gender", "age", "birth", "occupation", "education", "role")
 
@@ -17,7 +19,15 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    return read_xml(source, Dialect(("TEI", "TEI.2"), "teiHeader", _read_header, _tag, medium="written"))
+    return read_xml(source, _dialect())
+
+
+def sentences(source: Source) -> Iterator[list[Word]]:
+    return xml_sentences(source, _dialect())
+
+
+def _dialect() -> Dialect:
+    return Dialect(("TEI", "TEI.2"), "teiHeader", _read_header, _tag, medium="written")
 
 
 def _tag(word: Mapping[str, str]) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from alternant.corpus.passages import Reading
+from alternant.corpus.passages import Heading, Reading
 from alternant.corpus.source import Source, damaged
 from alternant.corpus.speech import HESITATION, spoken_passage
 from alternant.corpus.words import Word, passage_of, unescaped
@@ -25,6 +25,8 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Reading:
     speaker, count = "", 0
+    if _TURN.search(source.head) or "(-DFL- " in source.head:
+        yield Heading(metadata={"medium": "spoken"})
     for leaves in _trees(source):
         words, unit = [], ""
         is_tagged = not any(word.tag in ("VP", "S", "PP-LOC", "NP-SBJ") for word, _ in leaves)  # or only bracketed

@@ -42,15 +42,25 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Reading:
     for number, sentence in enumerate(parse(source.text()), 1):
         text, unit = sentence.text, sentence.id or f"{source.short_name} #{number}"
-        tags = {
-            Span(start, end): features.get("PosValue") or features.get("coarseValue", "")
-            for layer, features, start, end in sentence.annotations
-            if layer.endswith(".POS")
-        }
+        tags = _tags(sentence)
         if text.split() == [token.of(text) for token in sentence.tokens]:  # stored tokenised, with split clitics
             yield passage_of([Word(token.of(text), tags.get(token, "")) for token in sentence.tokens], unit=unit)
         else:
             yield Passage(text, unit=unit, tags=[Tag(*span, tag) for span, tag in sorted(tags.items()) if tag])
+
+
+def sentences(source: Source) -> Iterator[list[Word]]:
+    for sentence in parse(source.text()):
+        tags = _tags(sentence)
+        yield [Word(token.of(sentence.text), tags.get(token, "")) for token in sentence.tokens]
+
+
+def _tags(sentence: Sentence) -> dict[Span, str]:
+    return {
+        Span(start, end): features.get("PosValue") or features.get("coarseValue", "")
+        for layer, features, start, end in sentence.annotations
+        if layer.endswith(".POS")
+    }
 
 
 def parse(lines: Iterable[str]) -> Iterator[Sentence]:

@@ -5,12 +5,12 @@ from functools import partial
 
 from sqlalchemy.orm import Session
 
-from alternant.corpus import Document, Metadata, Problem, ReadOptions, read_corpus
+from alternant.corpus import Document, Metadata, Notice, Problem, ReadOptions, read_corpus
 from alternant.errors import InputError
 from alternant.jobs.batches import batches
 from alternant.jobs.running import Work
 from alternant.studies.intake import pieces, store_pieces
-from alternant.studies.metadata import add_tables
+from alternant.studies.metadata_tables import add_tables, mismatches
 from alternant.studies.uploads import uploaded_folder
 
 
@@ -18,7 +18,7 @@ def run(work: Work) -> None:
     texts, described = 0, 0
     twins: dict[str, str] = {}
 
-    def documents(read: Iterator[Metadata | Document | Problem]) -> Iterator[Document | Problem]:
+    def documents(read: Iterator[Metadata | Document | Problem | Notice]) -> Iterator[Document | Problem]:
         nonlocal described
         tables = Metadata()
         for found in read:
@@ -27,8 +27,10 @@ def run(work: Work) -> None:
             elif isinstance(found, Document):
                 # A table from an earlier upload describes these texts too.
                 yield tables.applied(found)
-            else:
+            elif isinstance(found, Problem):
                 yield found
+            elif found.file:  # what the metadata leaves unmatched is told below, for the whole study
+                work.tell(str(found))
 
     def schedule(number: int, db: Session, part_ids: list[int], words: int) -> None:
         work.spawn(db, "detect", words, priority=number, parts=part_ids)
@@ -50,3 +52,5 @@ def run(work: Work) -> None:
         raise InputError("No text could be read from this upload.")
     elif not texts:
         work.tell("This upload holds no texts. Any metadata tables in it will apply to the texts that you add later.")
+    for message in mismatches(work.database, work.study.id):
+        work.tell(message)

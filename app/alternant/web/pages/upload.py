@@ -4,8 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response, UploadFile
 
-from alternant.corpus import FORMATS, ReadOptions
-from alternant.corpus.formats import format_named
+from alternant.corpus import FORMATS, ReadOptions, checked
 from alternant.studies.clauses.importing import brings_spans, import_annotated
 from alternant.studies.held_imports import held_import, needs_a_look, preview_import, start_import
 from alternant.studies.uploads import receive
@@ -30,6 +29,7 @@ def upload(
     if brings_spans(access.study, named):
         import_annotated(access, named)
         return redirect(request, f"/studies/{access.study.id}")
+    medium = checked(ReadOptions(medium=medium)).medium
     job = receive(access.database, access.study.id, "import_corpus", named, medium=medium)
     if preview or needs_a_look(access.database, job):
         return redirect(request, f"/studies/{access.study.id}/corpus/{job.id}")
@@ -67,7 +67,7 @@ def look(
 def start(
     request: Request, access: Owner, job_id: PathId, format: Choice = "", medium: Choice = "", text_column: Choice = ""
 ) -> Response:
-    options = ReadOptions(format and format_named(format).name, medium, text_column)
+    options = checked(ReadOptions(format, medium, text_column))
     with access.database.write() as db:
         if job := held_import(db, access.study.id, job_id):
             start_import(db, job, options)
