@@ -20,7 +20,7 @@ CASES = {
             "the committee",
             "some of the children",
         ],
-        "inanimate": ["the project", "it", "the kitchen table", "a lot of ideas"],
+        "inanimate": ["the project", "AnonvilleB", "it", "the kitchen table", "a lot of ideas"],
     },
     "individual_animacy": {
         "animate": ["the nurse", "Helen Marsh", "people"],

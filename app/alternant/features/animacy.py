@@ -4,12 +4,13 @@ from alternant.alternations.candidate import Value
 from alternant.features.form import is_name, is_pronoun
 from alternant.language import lexicon, pronouns
 from alternant.language.phrase import Phrase
+from alternant.language.retagging import ANONYMISED
 
 INDIVIDUALS = frozenset({"person", "people", "animal"})
 _TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "sir", "lady", "lord", "sen", "rep", "gov", "gen", "prof"})
 # Informal words for people, which WordNet lacks or knows mainly in another sense.
 _PEOPLE = frozenset(
-    {"anon", "bairn", "chap", "exec", "gaffer", "gran", "grandad", "hubby", "mam", "mate", "missus", "mum", "mummy"}
+    {"bairn", "chap", "exec", "gaffer", "gran", "grandad", "hubby", "mam", "mate", "missus", "mum", "mummy"}
     | {"nan", "nana", "nanna", "nanny", "rep", "sis", "vet"}
 )
 _COMPANIES = frozenset({"inc", "corp", "co", "ltd", "llc", "plc"})
@@ -47,6 +48,8 @@ def kinds(phrase: Phrase) -> tuple[dict[str, float], str]:
         return {"person": 1}, f"“{head}” is a pronoun that is mostly used of people"
     if head.lower_ in _PEOPLE or (head.tag_ == "NNS" and head.lower_[:-1] in _PEOPLE):
         return {"person": 1}, f"“{head}” is an informal word for a person"
+    if withheld := ANONYMISED.fullmatch(head.text):
+        return {"location" if withheld["place"] else "person": 1}, f"“{head}” stands for a withheld name"
     if is_name(phrase):
         return _kinds_of_name(phrase)
     lemma = lexicon.noun_lemma(head.lower_) if head.tag_ != "NN" else head.lower_

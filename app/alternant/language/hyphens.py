@@ -20,8 +20,9 @@ def around(text: str, line_break: re.Match[str]) -> Span:
 
 
 def unbroken(text: str, word: Span) -> list[int]:
-    """The offsets of a word's characters without its line breaks: "of-fered" loses its hyphen, "well-known" keeps it."""
-    offsets, start = [], word.start
+    """The offsets of a word's characters, less line breaks: "of-fered" loses its hyphen, "well-known" keeps it."""
+    offsets: list[int] = []
+    start = word.start
     for line_break in BREAK.finditer(text, *word):
         joined = BREAK.sub("", around(text, line_break).of(text)).lower()
         is_one_word = lexicon.may_be_verb(joined) or lexicon.senses(lexicon.noun_lemma(joined))

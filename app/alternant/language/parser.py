@@ -33,7 +33,7 @@ def pipeline() -> "Language":
 
     nlp = spacy.load(ensure_model(), exclude=["ner", "senter"])
     for form in ("e-mail", "e-mails", "e-mailed", "e-mailing", "E-mail", "E-mailed"):  # or the verb is three tokens
-        nlp.tokenizer.add_special_case(form, [{"ORTH": form, "NORM": form.lower().replace("-", "")}])  # type: ignore[attr-defined]
+        nlp.tokenizer.add_special_case(form, [{"ORTH": form, "NORM": form.lower().replace("-", "")}])  # type: ignore[union-attr]
     return nlp
 
 

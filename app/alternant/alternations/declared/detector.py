@@ -1,6 +1,7 @@
 """Detection from a declaration's patterns."""
 
 import re
+from collections.abc import Iterable
 
 from spacy.tokens import Token
 
@@ -91,7 +92,7 @@ class PatternDetector(ParsingDetector):
         return excludes
 
 
-def _search_for(anchors: list[Word], lists: WordLists) -> re.Pattern[str]:
+def _search_for(anchors: Iterable[Word], lists: WordLists) -> re.Pattern[str]:
     """If the patterns spell out the anchors, only the sentences that hold one need parsing."""
     forms: set[str] = set()
     for word in anchors:
