@@ -13,6 +13,7 @@ import torch
 import typer
 
 from alternant.alternations.dative.learned import WEIGHTS
+from alternant.alternations.dative.learned.cascade import probability_of
 from alternant.alternations.dative.learned.reader import Place, read
 from alternant.alternations.dative.learned.screen import Screen, neighbours
 from alternant.corpus.document import Span
@@ -30,8 +31,8 @@ from training.nltk_data import nltk_data
 
 STAGES = ["parse", "encoder", "screen", "cues"]
 AT_RANDOM, ROUNDS = 2_000, (10_000, 15_000, 21_000)  # sentences parsed in all, after each round
-EPOCHS = 5
-READ_FOR_SCREEN = 50_000
+EPOCHS, LATER_EPOCHS, LATER_RATE = 3, 2, 1.2e-4
+READ_FOR_SCREEN = 15_000
 
 Verb = tuple[str, Span]
 
@@ -51,11 +52,13 @@ def main(
         parse(datives, running_verbs(lcod), teacher_model, cache)
     if "encoder" in stage:
         network = Network()
-        fit(network, examples(lcod, cache), EPOCHS)
+        known = examples(lcod, cache)
+        fit(network, known, EPOCHS)
+        fit(network, with_more_hard_ones(known), LATER_EPOCHS, LATER_RATE, seed=1)
         torch.save(network.state_dict(), cache / "encoder.pt")
         export(network, out)
     if "screen" in stage:
-        distil_screen(running_verbs(lcod), cache, out)
+        distil_screen(running_verbs(lcod), examples(lcod, cache), cache, out)
     if "cues" in stage:
         train_cues(list(instances(rows)), out)
 
@@ -87,7 +90,7 @@ def parse(datives: list[str], verbs: list[Verb], model: str, cache: Path) -> Non
 def examples(lcod: Path, cache: Path) -> list[Example]:
     """Easy negatives, which the screen keeps from the encoder anyway, take part in few epochs."""
     parses = teacher.cached_parses(cache)
-    given = [found if found.relevant else replace(found, share=0.6) for found in lcod_examples(lcod, parses)]
+    given = [found if found.relevant else replace(found, share=0.5) for found in lcod_examples(lcod, parses)]
     taken = {(found.sentence, found.verb) for found in given}
     running = [found for found in running_examples(parses) if (found.sentence, found.verb) not in taken]
     odds = rough_odds([(found.sentence, found.verb) for found in running], cache)
@@ -99,14 +102,26 @@ def examples(lcod: Path, cache: Path) -> list[Example]:
     ]
 
 
-def distil_screen(verbs: list[Verb], cache: Path, out: Path) -> None:
-    """The screen learns to pass what the encoder would accept. The least likely verbs are taken as no instance."""
-    targets = np.zeros(len(verbs))
-    for n in np.argsort(-rough_odds(verbs, cache))[:READ_FOR_SCREEN]:
-        sentence, verb = verbs[n]
+def with_more_hard_ones(known: list[Example]) -> list[Example]:
+    """The rare kinds twice: exclusions, nominal recipients, and labelled cases that are unclear or were misparsed."""
+
+    def is_hard(found: Example) -> bool:
+        is_nominal = found.variant == "DO" and len(found.phrases[0].of(found.sentence)) > 4 if found.spans else False
+        is_excluded = any(found.labels.get(name) for name in ("question", "phrasal", "coordinated"))
+        return is_nominal or is_excluded or (found.trust > 1 and not (found.spans and found.relevant in (0, 1)))
+
+    return known + [found for found in known if is_hard(found)]
+
+
+def distil_screen(verbs: list[Verb], known: list[Example], cache: Path, out: Path) -> None:
+    """Where nothing is known of a verb the encoder judges it, unless it is among the least likely."""
+    targets = {(found.sentence, found.verb): found.relevant for found in known if found.relevant is not None}
+    unknown = [verb for verb in verbs if verb not in targets]
+    for n in np.argsort(-rough_odds(unknown, cache))[:READ_FOR_SCREEN]:
+        sentence, verb = unknown[n]
         reading = read(Place(sentence, Span(0, len(sentence)), verb), out)
-        targets[n] = 1 / (1 + np.exp(-reading.log_odds(reading.likelier_variant())))
-    train_screen([(*verb, float(target)) for verb, target in zip(verbs, targets, strict=True)], out / "screen.npz")
+        targets[sentence, verb] = probability_of(reading.log_odds(reading.likelier_variant()))
+    train_screen([(*verb, targets.get(verb, 0.0)) for verb in verbs], out / "screen.npz")
 
 
 if __name__ == "__main__":

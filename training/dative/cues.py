@@ -10,23 +10,29 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from alternant.alternations.dative.learned.cues import FILE, relevance_cues
-from alternant.alternations.dative.learned.meaning import JUDGES
+from alternant.alternations.dative.learned.meaning import GIVENNESS, JUDGES
+from alternant.alternations.dative.learned.mentions import givenness_cues
 from alternant.alternations.instance import Instance
 from training.dative.example import POSITIVE
 from training.lcod import Row
 
-CUES = {"relevant": relevance_cues} | {name: judge.cues_of for name, judge in JUDGES.items()}
 COSTS = {"relevant": 0.5, "AnRec": 2.0, "ConTh": 1.0, "GivRec": 0.3, "GivTh": 0.3}
+
+
+def cues_of(name: str, instance: Instance) -> set[str]:
+    if name in GIVENNESS:
+        return givenness_cues(instance[GIVENNESS[name]])
+    return (JUDGES[name].cues_of if name in JUDGES else relevance_cues)(instance).found
 
 
 def train_cues(labelled: Sequence[tuple[Row, Instance]], folder: Path) -> None:
     models = {}
-    for name, cues_of in CUES.items():
-        known = [(row[f"gold_{name}"], cues_of(instance).found) for row, instance in labelled if row[f"gold_{name}"]]
+    for name, cost in COSTS.items():
+        known = [(row[f"gold_{name}"], cues_of(name, instance)) for row, instance in labelled if row[f"gold_{name}"]]
         counts = Counter(cue for _, found in known for cue in found)
         vectorizer = DictVectorizer()
         matrix = vectorizer.fit_transform({cue: 1 for cue in found if counts[cue] > 1} for _, found in known)
-        model = LogisticRegression(C=COSTS[name], fit_intercept=False, max_iter=500)  # every case has the cue "any"
+        model = LogisticRegression(C=cost, fit_intercept=False, max_iter=500)  # every case has the cue "any"
         weights = model.fit(matrix, [label in POSITIVE for label, _ in known]).coef_[0].round(2).tolist()
         models[name] = {cue: weight for cue, weight in zip(vectorizer.feature_names_, weights, strict=True) if weight}
     (folder / FILE).write_bytes(gzip.compress(json.dumps(models, separators=(",", ":")).encode(), mtime=0))

@@ -1,5 +1,6 @@
 """Examples from the teacher's parses, from the labels in labels.tsv, and from LCOD."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +22,9 @@ from training.lcod import located
 
 LABELS_FILE = Path(__file__).with_name("labels.tsv")
 SCANNER = VerbScanner([*VERBS, "ask", "bet", "charge", "cost"])
+LABELLED_TRUST = 1.5
 FILTERS = first_filters([])
+PARTICLE = re.compile(r"\b(?:along|away|back|off|on|out|over) to\b")
 RELEVANCE = {"DO": 1.0, "PP": 1.0, "unclear": 0.45, "no": 0.0}
 
 
@@ -43,8 +46,9 @@ def running_examples(parses: Mapping[str, Doc]) -> Iterator[Example]:
             label = labels.get((reference(sentence), verb.start))
             if label in ("DO", "PP") and label != example.variant:
                 example = Example(sentence, verb, None, label)  # the teacher's phrases are wrong, or missing
-            if label in RELEVANCE and (example.variant or label == "no"):
-                example = replace(example, relevant=RELEVANCE[label], trust=1.5)
+            if label in RELEVANCE:
+                is_known = example.variant or label == "no"  # an unclear one needs the teacher's variant
+                example = replace(example, relevant=RELEVANCE[label] if is_known else None, trust=LABELLED_TRUST)
             yield example
 
 
@@ -53,6 +57,8 @@ def lcod_examples(table: Path, parses: Mapping[str, Doc]) -> Iterator[Example]:
         sentence, verb, variant, spans = row["sentence"], found.verb, found.variant, found.spans
         labels = {name: row[f"gold_{name}"] in POSITIVE for name in LABELS if row.get(f"gold_{name}")}
         is_relevant = labels["relevant"]
+        # LCOD rejects "gave it back to her", which for us is an instance that a filter excludes.
+        is_phrasal = not is_relevant and PARTICLE.search(sentence, verb.end, found.recipient.start)
         if is_relevant and sentence in parses:
             parse = _as_parse(parses[sentence])
             labels |= _exclusions(parse, verb, variant, spans)
@@ -61,7 +67,8 @@ def lcod_examples(table: Path, parses: Mapping[str, Doc]) -> Iterator[Example]:
             if all(role in silver and silver[role].start == span.start for role, span in spans.items()):
                 spans = dict(silver)
         # Its guidelines differ a little from ours, and most of its near misses are much alike.
-        yield Example(sentence, verb, float(is_relevant), variant, spans, labels, trust=0.6, teaches_edges=is_relevant)
+        relevant = None if is_phrasal else float(is_relevant)
+        yield Example(sentence, verb, relevant, variant, spans, labels, trust=0.6, teaches_edges=is_relevant)
 
 
 def _as_parse(doc: Doc) -> Parse:

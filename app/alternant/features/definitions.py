@@ -34,8 +34,7 @@ DEFINITIONS = {
     "givenness": Feature(
         "Giv",
         "Givenness of the {0}",
-        "Given if what the {0} refers to was mentioned in the 20 preceding clauses. The rules also count every "
-        "personal pronoun; the learned method may take a first “you” or “me” as new.",
+        "Given if what the {0} refers to was mentioned in the 20 preceding clauses, or is the speaker or the hearer.",
         ("given", "new"),
     ),
     "number": Feature(

@@ -18,7 +18,10 @@ class Encoder:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(folder / "encoder.onnx", options, ["CPUExecutionProvider"])
+        # The fused layer norm is several times slower than its two parts.
+        self._session = onnxruntime.InferenceSession(
+            folder / "encoder.onnx", options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
     def run(self, sequences: Sequence[Inputs], batch_size: int = 1) -> list[list[np.ndarray]]:

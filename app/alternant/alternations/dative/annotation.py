@@ -7,12 +7,11 @@ from typing import Any
 
 from alternant.alternations.dative import ALTERNATION
 from alternant.alternations.dative.learned.cascade import Clause, LearnedDetector, probability_of
-from alternant.alternations.dative.learned.meaning import relevance_of_given
+from alternant.alternations.dative.learned.meaning import GIVENNESS, givenness_in_short_context, relevance_of_given
 from alternant.alternations.dative.locating import locate
 from alternant.alternations.declaration import Settings
 from alternant.corpus.document import Document
 from alternant.errors import InputError
-from alternant.features.measures import measure
 from alternant.tables import MISSING, Table
 
 NEEDED = ("sentence", "verb", "recipient", "theme")
@@ -22,7 +21,10 @@ VARIANT_NAMES = {
     **dict.fromkeys(["do", "doc", "np", "npnp", "doubleobject", "ditransitive"], "DO"),
     **dict.fromkeys(["pp", "po", "pd", "nppp", "to", "todative", "prepositional", "prepositionaldative"], "PP"),
 }
-_GIVENNESS = [feature for feature in ALTERNATION.features if feature.measure == "givenness"]
+_IN_CONTEXT = (
+    "In a row with a context: given if a model judges that the context or the sentence has already mentioned it, "
+    "so that a first “you” or “me” may be new. In other rows: "
+)
 _BATCH = 256
 
 
@@ -55,7 +57,10 @@ class Annotation:
     def codebook(self) -> dict[str, str]:
         return {
             "probability": "The model's probability that the two phrases are the verb's recipient and theme.",
-            **{feature.name: f"{feature.label}. {feature.definition}" for feature in ALTERNATION.features},
+            **{
+                feature.name: f"{feature.label}. {_IN_CONTEXT * (feature.name in GIVENNESS)}{feature.definition}"
+                for feature in ALTERNATION.features
+            },
             PROBLEM: "Why the row has no values; empty where it has them.",
         }
 
@@ -89,10 +94,8 @@ class Annotation:
 def _annotated(clauses: list[Clause]) -> Iterator[dict[str, Any]]:
     detector = _detector()
     for instance in detector.instances(clauses):
-        features = detector.features(instance)
-        if not instance.parse.document.preceding:
-            # The model would take the missing context for a lack of earlier mentions; the rules go by the form.
-            features |= measure(_GIVENNESS, instance.phrases)
+        values = {name: feature.value for name, feature in detector.features(instance).items()}
+        if instance.parse.document.preceding:
+            values |= givenness_in_short_context(instance, detector.weights)
         probability = round(probability_of(relevance_of_given(instance, detector.weights)), 4)
-        values = {name: feature.value for name, feature in features.items()}
         yield {"construction": instance.variant, "probability": probability, **values}

@@ -1,4 +1,4 @@
-"""The cascade. Each stage costs about ten times the one before, and sees about a tenth as much."""
+"""The cascade: each stage costs more than the one before, and sees only what that one lets through."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +11,6 @@ import numpy as np
 
 from alternant.alternations.candidate import Candidate, Value
 from alternant.alternations.dative.learned import WEIGHTS
-from alternant.alternations.dative.learned.channels import EXCLUSIONS
 from alternant.alternations.dative.learned.meaning import JUDGES, ReadInstance, feature_evidence
 from alternant.alternations.dative.learned.reader import Place, read
 from alternant.alternations.dative.learned.reading import Reading
@@ -26,9 +25,11 @@ from alternant.features.measures import measure
 from alternant.language.parse import Parse, parse_lazily
 from alternant.language.sentences import sentence_around
 
-SCREEN_PASSES = -5.0  # log odds
+SCREEN_PASSES = -5.5  # log odds
 WORTH_A_GLANCE = -3.5  # log odds of the least likely candidate: 3%
-PARSER_VOTE = 1.5  # what the parser's view of an imperative, a question and so on adds to the encoder's log odds
+PARSER_DISSENTS = -0.7  # added to the log odds where the parser sees no such construction
+# What a filter's own test adds to the encoder's log odds, when it does not fire and when it does.
+PARSER_VOTES = {"imperative": (-1.0, 1.5), "question": (-0.5, 2.5), "phrasal": (-1.0, 2.5), "coordinated": (1.0, 5.0)}
 
 
 class Clause(NamedTuple):
@@ -52,7 +53,7 @@ class LearnedDetector(RulesDetector):
         self.weights = weights
         self._screen = Screen(weights / "screen.npz")
         self._top_layer: TopLayer = {}
-        for name in self._excluding.keys() & EXCLUSIONS:
+        for name in self._excluding.keys() & PARSER_VOTES:
             self._excluding[name] = partial(_with_encoder, name, self._excluding[name])
 
     def with_top_layer(self, top_layer: TopLayer) -> "LearnedDetector":
@@ -73,7 +74,7 @@ class LearnedDetector(RulesDetector):
         candidates: list[list[Candidate]] = [[] for _ in documents]
         for (index, clause, _, reading), parse in zip(proposed, parses, strict=True):
             instance = self._instance(clause, parse, reading)
-            log_odds = self._corrected(RELEVANCE, instance, _relevance(instance))
+            log_odds = self._corrected(RELEVANCE, instance, self._relevance(instance))
             candidates[index].append(self.candidate(instance, probability_of(log_odds)))
         return candidates
 
@@ -91,7 +92,7 @@ class LearnedDetector(RulesDetector):
     def evidence(self, candidates: Sequence[tuple[Document, Candidate]]) -> list[dict[str, Evidence]]:
         clauses = [Clause(document, found.anchor, found.variant, found.spans) for document, found in candidates]
         return [
-            {RELEVANCE: _relevance(instance)} | feature_evidence(instance, self.weights)
+            {RELEVANCE: self._relevance(instance)} | feature_evidence(instance, self.weights)
             for instance in self.instances(clauses)
         ]
 
@@ -124,6 +125,12 @@ class LearnedDetector(RulesDetector):
         instance = Instance.at(parse, clause.verb, clause.variant, clause.spans, self.lemma(parse, clause.verb))
         return ReadInstance(**vars(instance), reading=reading)
 
+    def _relevance(self, instance: ReadInstance) -> Evidence:
+        reading, by_parser = instance.reading, self.find(instance.parse, instance.anchor_span)
+        vote = 0 if by_parser and by_parser.variant == instance.variant else PARSER_DISSENTS
+        vectors = [reading.vector(), *(reading.vector(instance[role].span) for role in self.alternation.roles)]
+        return Evidence(reading.log_odds(instance.variant) + vote, np.concatenate(vectors))
+
     def _corrected(self, question: str, instance: Instance, evidence: Evidence) -> float:
         correction, document = self._top_layer.get(question), instance.parse.document
         if correction and correction.applies_to(document.name, document.offset + instance.anchor_span.start):
@@ -131,13 +138,7 @@ class LearnedDetector(RulesDetector):
         return evidence.log_odds
 
 
-def _relevance(instance: ReadInstance) -> Evidence:
-    reading = instance.reading
-    vectors = [reading.vector(), reading.vector(instance["recipient"].span), reading.vector(instance["theme"].span)]
-    return Evidence(reading.log_odds(instance.variant), np.concatenate(vectors))
-
-
 def _with_encoder(name: str, by_parse: Test, instance: Instance) -> bool:
     """The encoder learned these filters from a better parser than the one at hand."""
     assert isinstance(instance, ReadInstance)
-    return instance.reading.at_verb(name) + (PARSER_VOTE if by_parse(instance) else -PARSER_VOTE) > 0
+    return instance.reading.at_verb(name) + PARSER_VOTES[name][by_parse(instance)] > 0

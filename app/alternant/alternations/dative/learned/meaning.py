@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from alternant.alternations.dative.learned import cues
+from alternant.alternations.dative.learned.mentions import givenness_cues
 from alternant.alternations.dative.learned.reading import Reading
 from alternant.alternations.instance import Instance
 from alternant.alternations.top_layer import Evidence
@@ -20,17 +21,15 @@ class Judge(NamedTuple):
     role: str
     quality: str  # the encoder's channel
     cues_of: Callable[[Instance], cues.Cues]
-    encoder_weight: float
-    cue_weight: float
-    bias: float = 0.0
 
 
-# The weights were chosen on LCOD's development part.
+# The encoder's share in each verdict, and the bias towards "given", were chosen on LCOD's development part.
+ENCODER_SHARE, ENCODER_SHARE_IN_RELEVANCE = 0.65, 0.35
+GIVEN_FROM = -0.5  # log odds
+GIVENNESS = {"GivRec": "recipient", "GivTh": "theme"}
 JUDGES = {
-    "AnRec": Judge("recipient", "animate", cues.animacy_cues, 0.5, 0.5),
-    "ConTh": Judge("theme", "concrete", cues.concreteness_cues, 0.5, 0.5),
-    "GivRec": Judge("recipient", "given", lambda instance: cues.givenness_cues(instance["recipient"]), 0.0, 1.0),
-    "GivTh": Judge("theme", "given", lambda instance: cues.givenness_cues(instance["theme"]), 0.2, 0.8),
+    "AnRec": Judge("recipient", "animate", cues.animacy_cues),
+    "ConTh": Judge("theme", "concrete", cues.concreteness_cues),
 }
 
 
@@ -42,7 +41,7 @@ def feature_evidence(instance: ReadInstance, weights: Path) -> dict[str, Evidenc
         by_encoder = instance.reading.quality(judge.quality, span)
         found, grounds = judge.cues_of(instance)
         by_cues = cues.log_odds(weights, name, found)
-        log_odds = judge.encoder_weight * by_encoder + judge.cue_weight * by_cues + judge.bias
+        log_odds = ENCODER_SHARE * by_encoder + (1 - ENCODER_SHARE) * by_cues
         evidence[name] = Evidence(log_odds, instance.reading.vector(span), grounds)
     return evidence
 
@@ -51,4 +50,10 @@ def relevance_of_given(instance: ReadInstance, weights: Path) -> float:
     """Log odds that phrases which someone has already picked out are a recipient and a theme."""
     spans = {role: phrase.span for role, phrase in instance.phrases.items()}
     by_cues = cues.log_odds(weights, "relevant", cues.relevance_cues(instance).found)
-    return 0.5 * instance.reading.relevance(spans) + 0.5 * by_cues
+    return ENCODER_SHARE_IN_RELEVANCE * instance.reading.relevance(spans) + (1 - ENCODER_SHARE_IN_RELEVANCE) * by_cues
+
+
+def givenness_in_short_context(instance: Instance, weights: Path) -> dict[str, str]:
+    """With the whole text before a phrase the rules do better, but a table holds only a sentence or two."""
+    log_odds = {name: cues.log_odds(weights, name, givenness_cues(instance[role])) for name, role in GIVENNESS.items()}
+    return {name: "given" if odds > GIVEN_FROM else "new" for name, odds in log_odds.items()}

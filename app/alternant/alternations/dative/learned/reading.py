@@ -1,5 +1,6 @@
 """The encoder's reading of one verb: its construction, where its phrases are, and what they are like."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -45,10 +46,11 @@ class Reading:
         joined = [
             one.end == other.start and self.text[one.end - 1 : one.end + 1].isalnum() for one, other in pairwise(pieces)
         ]
-        starts = ~np.array([True, *joined])
-        ends = ~np.array([*joined, False])
+        is_word = np.array([unicodedata.category(word[0])[0] != "P" or word in "%#" for word in words])
+        starts, ends = is_word & ~np.array([True, *joined]), is_word & ~np.array([*joined, False])
         is_to = np.array([word in _TO for word in words]) & starts & ends
-        after_to = np.array([False, *is_to[:-1]])
+        after_to = np.zeros(len(words), bool)
+        after_to[is_word] = [False, *is_to[is_word]][:-1]
         allowed = np.stack([starts, ends, starts & after_to if variant == "PP" else starts, ends], 1)
         scores = np.where(allowed, self.scores[self.window.verb : -1, channels(EDGES)], -np.inf)
         edges = _best_path(scores, gaps=(0, 2 if variant == "PP" else 1, 0))

@@ -1,4 +1,4 @@
-"""The screen: a tiny network on the words around a verb, which spares the encoder nine verbs in ten."""
+"""The screen: a tiny network on the words around a verb, which spares the encoder most of them."""
 
 import re
 from collections.abc import Mapping, Sequence
