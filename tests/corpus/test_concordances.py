@@ -22,6 +22,7 @@ def export(header, row):
         ("concordance", export("Reference,Left,KWIC,Right\n", '"doc#4,#10{n}",{},{},{}')),
         ("english-corpora", export("", "{n}\t2012\tNEWS\tGazette\tA\tB\tC\t{} {} {}")),
         ("english-corpora", export("", "{n}\t2012\tFIC\tBk:Tents\t\t\t\t{}\t{}\t{}")),
+        ("concordance", export("N\tConcordance\tSet\tFile\n", "{n}\t{} {} {}\t\ta.txt")),
         ("english-corpora", export("", "{n}\tGB G\texample.org\tA\tB\tC\t{} {} {}")),
         ("sketch-engine", export("corpus: toy\nsize: 2\n\n", "doc#4 | {} <coll> {} </coll> {}")),
         (
@@ -56,6 +57,13 @@ def test_overlapping_lines_are_read_once_whatever_names_their_source(format, con
 )
 def test_lines_with_no_source_that_share_only_a_phrase_stay_apart(rows):
     assert len(documents(f"Left,Node,Right\n{rows}", "lines.csv")) == 2
+
+
+@pytest.mark.parametrize("marked", [str, "<coll>{}</coll>".format])
+def test_a_sentence_with_two_hits_is_read_once(marked):
+    rows = f"doc#1,<s> We {marked('lent')} it and sold it . </s>\ndoc#1,<s> We lent it and {marked('sold')} it . </s>\n"
+    text = document(f"corpus,toy\nReference,Sentence\n{rows}", "hits.csv", recognised_as="sketch-engine")
+    assert lines(text) == ["We lent it and sold it ."]
 
 
 def test_bncweb_gives_the_citation_the_speaker_the_medium_and_the_tags():

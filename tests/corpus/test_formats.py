@@ -59,7 +59,12 @@ def test_each_format_is_recognised_by_content_and_gives_its_clean_text(format, s
         ("vertical", "We PRP B-NP\nowe VBP B-VP\nthem PRP B-NP\nrent NN B-NP\n"),
         ("trees", "( (S (NP-SBJ We)\n  (VP owe (NP them) (NP rent))))\n"),
         ("tagged", "<s> We_PPIS2 owe_VV0\nthem_PPHO2 rent_NN1 </s>\n"),
-        ("table", "Reference,Sentence\ndoc#1,<s> We <coll>owe</coll> them rent </s>\n"),
+        ("table", "Id,Sentence\n1,<s> We <coll>owe</coll> them rent </s>\n"),
+        ("ice", "<I>\n<&/>S1A001K\n<$A>\n<#/>We <-/>owe them <./>re rent <O/>\n</I>"),
+        ("lob", "A01 0010    We owe\nA01 0020 them\nA01 0030 rent\n"),
+        ("lob", "A01   1 **[001 TEXT A01**]\nA01   2    |^*0We owe\nA01   3 them \\rent\n"),
+        ("lob", "A01   1 <#FROWN:A01\\>\nA01   2 <p_>We owe <tf_>them<tf/>\nA01   3 rent<p/>\n"),
+        ("bnc", "<bncDoc><note>By the editor</note><note><s><w>We </w><w>owe them rent</w></s></note></bncDoc>"),
     ],
 )
 def test_other_layouts_of_the_same_formats(format, content):

@@ -67,6 +67,7 @@ def test_each_line_of_a_transcript_is_a_segment(utterances):
         "A:\tShe gave him a book.\nB:\tDid she really?\nA:\tShe did.\n",
         "Checked in late and left early.\n",
         "Who, me\n",
+        "B12 3 times a day\nA40 2 miles on\n",
         "Slow, sad, content, alone\nshe gave, at last, a sigh, a smile\n",
         "(He laughs.) She gave him a book (a novel).\n",
         "<b>Sale</b> and/or rent: 1/2 price, see my_site or w/e\n",

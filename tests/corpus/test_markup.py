@@ -35,6 +35,15 @@ def test_open_ice_markup_ends_with_its_unit_and_is_reported(units, clean, said):
     )
 
 
+@pytest.mark.parametrize(
+    ("left_open", "name"), [("<!-- oops", "a comment"), ("<NAV>", "<nav>"), ("<script>", "<script>")]
+)
+def test_what_a_web_page_leaves_open_is_reported(left_open, name):
+    page = "<html><!-- <nav> --><body><nav>Home</nav><p>One.\n{}<p>Two.</body></html>"
+    assert notices({"a.html": page.format(left_open)})[0].startswith(f"a.html, line 2: {name} is not closed")
+    assert notices({"a.html": page.format("")}) == []
+
+
 def test_many_slips_in_one_file_are_told_briefly():
     told = notices({"a.txt": ice(*["word <&> lost"] * 20)})
     assert len(told) == 4

@@ -39,6 +39,7 @@ class Dialect:
     medium: str = ""
     spaces_are_written: bool = False  # rather than understood between any two words
     not_text: tuple[str, ...] = ()  # beside the elements that are never text
+    tokens_only: bool = False  # all the text is tokenised, also in notes; other words are the editors'
     is_html: bool = False
 
 
@@ -135,7 +136,7 @@ class _Walker:
     def data(self, text: str) -> None:
         if self._header is not None:
             self._header.data(text)
-        elif not self._is_hidden:
+        elif not self._is_hidden and (self._in_token or not self._dialect.tokens_only or text.isspace()):
             if not self._in_token and self._wording.is_full() and " " in text:
                 before, stop, text = text.partition(". " if ". " in text else " ")
                 self._wording.add_characters(before + stop)
@@ -170,7 +171,7 @@ class _Walker:
         elif name in _SOUNDS:
             wording.mark(attributes.get("desc", name), PAUSE if name == "pause" else None)
             self._is_hidden = True
-        else:
+        elif not (self._dialect.tokens_only and name in ("note", "stage")):
             is_uncorrected = name in _UNCORRECTED and parent == "choice"
             self._is_hidden = is_uncorrected or name in _NOT_TEXT or name in self._dialect.not_text
         return self._reveal if self._is_hidden else None

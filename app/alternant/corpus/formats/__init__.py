@@ -53,7 +53,7 @@ FORMATS = {
         Format("sketch-engine", "Sketch Engine concordance", sketch_engine),
         Format("ice", "ICE", ice),
         Format("coca", "COCA", coca),
-        Format("lob", "LOB, tagged", lob),
+        Format("lob", "LOB or Brown, with line references", lob),
         Format("claws", "CLAWS vertical", claws),
         Format("vertical", "Vertical (CWB)", vertical),
         Format("bnc2014", "Spoken BNC2014", bnc2014),

@@ -31,7 +31,14 @@ def sentences(source: Source) -> Iterator[list[Word]]:
 
 def _dialect() -> Dialect:
     """The tag is CLAWS5's, in `c5`; `pos` here is only the word class."""
-    return Dialect(("bncDoc",), "teiHeader", _read_header, lambda word: word.get("c5", ""), spaces_are_written=True)
+    return Dialect(
+        ("bncDoc",),
+        "teiHeader",
+        _read_header,
+        lambda word: word.get("c5", ""),
+        spaces_are_written=True,
+        tokens_only=True,
+    )
 
 
 def _read_header(header: Any, heading: Heading) -> None:

@@ -12,7 +12,7 @@ from alternant.corpus.words import GAP, Word, passage_of, sentences_of, unescape
 _TEXT_ID = re.compile(r"(?:@@|##)(\d+)")
 _ID_ROW = re.compile(r"^(?:\d+\t){0,2}(?:@@|##)\d+\t", re.MULTILINE)
 _WLP_ROW = re.compile(r"(?:\d+\t){1,2}[^\t]+\t[^\t]*\t[a-z][a-z0-9_@%]*\s*")
-_PARAGRAPH_MARKS = ("<p>", "<P>", "<h>", "#")
+_PARAGRAPH_MARKS = ("<p>", "<P>", "<h>", "#", "//")
 GENRES = {
     **{"spok": "spoken", "tvm": "tv and film", "fic": "fiction", "mag": "magazine"},
     **{"news": "newspaper", "acad": "academic", "blog": "blog", "web": "web"},

@@ -24,7 +24,8 @@ _RIGHT = (
     *("context after", "right", "right context", "context right", "following context", "subsequent", "after", "post"),
     *("post context", "following", "subsequent context"),
 )
-_SOURCE = (*TEXT_KEYS, "reference", "references", "ref", "refs", "bncdoc id", "doc url", "source", "text")
+_WHOLE_LINE = ("concordance",)  # WordSmith's, after a column N
+_SOURCE = (*TEXT_KEYS, "reference", "references", "ref", "refs", "bncdoc id", "doc url", "source")
 _SENTENCE = ("s-unit number", "s-unit", "sentence number", "s number")
 _MEDIUM = ("medium", "spoken or written", "mode", "text mode")
 _FILE = re.compile(r".+\.[A-Za-z]\w{1,4}")
@@ -38,7 +39,9 @@ def recognises(source: Source) -> bool:
 
 def _context_columns(source: Source) -> list[str]:
     columns = [find_column(source.columns, *names) for names in (_LEFT, _HIT, _RIGHT)]
-    return list(filter(None, columns)) if all(columns) else []
+    if all(columns):
+        return list(filter(None, columns))
+    return [whole] if (whole := find_column(source.columns, *_WHOLE_LINE)) and source.columns[0] == "N" else []
 
 
 def _headerless_layout(source: Source) -> tuple[int, slice] | None:
@@ -100,7 +103,7 @@ def _rows_below_header(source: Source, context: list[str]) -> Iterator[Row]:
         facts = {name: value for name, value in row.items() if name not in own}
         if normal_medium(facts.get(medium, "")) in MEDIA:
             facts["medium"] = facts.pop(medium)
-        line = line_of([row[name] for name in context], [row[name] for name in tagged], facts)
+        line = line_of(["", "", *(row[name] for name in context)][-3:], [row[name] for name in tagged], facts)
         position = int(row[begin]) if re.fullmatch(r"[0-9]{1,15}", row.get(begin, "")) else None
         name, who = row.get(text, ""), row.get(speaker, "")
         who = "" if who in MISSING or not who.strip("-") else f"{name}:{who}" if len(who) < 3 else who

@@ -23,7 +23,7 @@ def recognises(source: Source) -> bool:
     if not any(line.lstrip().startswith("<") for line in source.head_lines[:10]):
         return False
     marks = MARKUP.findall(source.head)
-    return any(UNIT.fullmatch(mark) and (mark == "<#>" or ":" in mark) for mark in marks) and (
+    return any(UNIT.fullmatch(mark) and (mark in ("<#>", "<#/>") or ":" in mark) for mark in marks) and (
         "<I>" in marks or any(re.search(CODE, mark) or TURN.fullmatch(mark) for mark in marks)
     )
 

@@ -159,6 +159,8 @@ class _Reader:
         elif tag != name and name in hidden:  # also <&/>, a common slip for </&>
             while hidden.popitem()[0] != name:
                 pass
+        elif tag in ("name/", "./") and not hidden:  # ICE East Africa: a name; the next word is cut off
+            words.append(stand_in("name") if tag == "name/" else HESITATION)
         elif name in (",", ",,"):
             words += [PAUSE] if words and not hidden else []
         elif tag in ("/}", "=", "+"):  # the better wording starts, or the repair is over
@@ -181,9 +183,11 @@ class _Reader:
 
     def _add_text(self, text: str) -> None:
         unit = self._unit
+        is_cut_off = unit.markup[-1:] == ["<./>"] and unit.words[-1:] == [HESITATION]
         unit.markup.append(text)
         glued, self._glued = self._glued, False
-        if text.isspace():
+        text = re.sub(r"^\S*", " ", text) if is_cut_off else text
+        if text.isspace() or (not self._count and re.fullmatch(CODE, text.strip())):
             return
         self._has_extra_words |= self._in_extra
         if self._hidden:

@@ -1,9 +1,14 @@
 """Any other XML, and web pages: the text without the markup."""
 
+import re
+
 from alternant.corpus.markup import Dialect, read_xml
 from alternant.corpus.passages import Reading
 from alternant.corpus.source import Source
 from alternant.corpus.xml import root_name
+
+_CLOSERS = {"<!--": "-->", "<script": "</script", "<style": "</style", "<nav": "</nav"}
+_HIDING = re.compile(r"<!--|-->|</?(?:script|style|nav)(?![\w-])", re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
@@ -17,5 +22,20 @@ def _is_html(source: Source) -> bool:
 
 def read(source: Source) -> Reading:
     if _is_html(source):
+        _report_left_open(source)
         return read_xml(source, Dialect(not_text=("head", "script", "style", "nav"), is_html=True))
-    return read_xml(source, Dialect(not_text=("header", "teiHeader", "metadata")))
+    return read_xml(source, Dialect(not_text=("header", "teiHeader", "metadata", "meta")))
+
+
+def _report_left_open(source: Source) -> None:
+    """A browser's parser forgives this, and takes what follows for part of it."""
+    opened, start = "", 0
+    for number, line in enumerate(source.text(), 1):
+        for mark in map(str.lower, _HIDING.findall(line)):
+            if mark == _CLOSERS.get(opened):
+                opened = ""
+            elif not opened and mark in _CLOSERS:
+                opened, start = mark, number
+    if opened:
+        name = "a comment" if opened == "<!--" else f"{opened}>"
+        source.slips.append((start, f"{name} is not closed, so what follows it may be left out."))

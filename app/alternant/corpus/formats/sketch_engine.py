@@ -1,28 +1,47 @@
-"""Sketch Engine's concordances as TXT and as XML. Its CSV and Excel exports are tables like any other's."""
+"""Sketch Engine's concordances as TXT, as XML and as a table of sentences. Its KWIC tables are like any other's."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import dropwhile, islice
 
 from alternant.corpus.kwic import Row, joined, line_of, row_of
 from alternant.corpus.passages import Reading
 from alternant.corpus.source import Source
 from alternant.corpus.xml import parsed, root_name
 
-_LINE = re.compile(r"(?:([^|<]*)\|)?(.*?)<coll>(.*)</coll>(.*)")
+_LINE = re.compile(r"(?:([^|<]*)\|)?(?>(.*?)<coll>)(.*)</coll>(.*)", re.DOTALL)
+_SENTENCE_HEADER = ["Reference", "Sentence"]
 _PARTS = {"left": 0, "left_context": 0, "kwic": 1, "right": 2, "right_context": 2, "ref": 3}
 
 
 def recognises(source: Source) -> bool:
     if root_name(source) in ("export", "concordance"):
         return "<kwic>" in source.head
-    return not source.is_named_as_table and any(
+    if source.is_named_as_table:
+        return len(source.columns) == 2 and _has_sentence_header(source)
+    return any(
         (match := _LINE.match(line)) and match[1] is not None for line in source.head_lines[:30] if "</coll>" in line
     )
 
 
+def _has_sentence_header(source: Source) -> bool:
+    return any(cells == _SENTENCE_HEADER for _, cells in islice(source.cells(), 30))
+
+
 def read(source: Source) -> Reading:
+    if source.is_named_as_table:
+        return joined(_sentence_rows(source))
     return joined(parsed(source, _Lines()) if root_name(source) in ("export", "concordance") else _text_rows(source))
+
+
+def _sentence_rows(source: Source) -> Iterator[Row]:
+    """A sentence with two hits has two rows. The titles above are as wide as the header."""
+    rows = dropwhile(_SENTENCE_HEADER.__ne__, (cells for _, cells in source.cells()))
+    for count, (reference, *cells) in enumerate(islice(rows, 1, None), 1):
+        sentence = " ".join(cells)
+        context = match.groups("")[1:] if (match := _LINE.match(f"|{sentence}")) else ("", "", sentence)
+        yield row_of(reference, count, line_of(list(context), [], {}))
 
 
 def _text_rows(source: Source) -> Iterator[Row]:
