@@ -2,7 +2,7 @@
 
 import re
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 from alternant.language import lexicon, pronouns
 
@@ -19,5 +19,11 @@ def correct_tags(doc: Doc) -> None:
             # Within a sentence, a capital that no function word has is a name's: "gave Zoë a book".
             if token.nbor(-1).is_lower and not token.is_stop and token.lower_ not in pronouns.ANY:
                 token.tag_ = "NNP"
-        elif tag == "JJ" and token.i + 1 == len(doc) and token.nbor(-1).lower_ in ("a", "an"):
-            token.tag_ = "NN" if lexicon.senses(token.lower_) else tag  # "a present", with no full stop
+        elif tag in ("JJ", "JJR") and _ends_noun_phrase(token) and lexicon.senses(token.lower_):
+            token.tag_ = "NN"  # "a present" or "the voucher", above all where no full stop follows
+
+
+def _ends_noun_phrase(token: Token) -> bool:
+    is_last = token.i + 1 == len(token.doc)
+    has_determiner = token.nbor(-1).lower_ in pronouns.ARTICLE or token.nbor(-1).tag_ == "PRP$"
+    return has_determiner and (is_last or (token.dep_ == "dobj" and not token.nbor().tag_.startswith(_OPEN_CLASSES)))
