@@ -75,7 +75,6 @@ def test_the_main_job_stays_below_the_public_address(proxied, browser):
            {method: "POST", headers: {"Content-Type": "application/json"}, body: '{"role": "checker"}'})).text()"""
     )
     assert f"{public}/join/" in invitation
-    assert [(cookie["path"], cookie["secure"], cookie["httpOnly"]) for cookie in context.cookies()] == [
-        ("/alternant", True, True)
-    ]
+    cookies = {(cookie["path"], cookie["secure"], cookie["httpOnly"]) for cookie in context.cookies()}
+    assert cookies == {("/alternant", True, True)}
     context.close()

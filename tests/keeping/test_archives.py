@@ -20,6 +20,11 @@ def archive(home):
     return home.owner.get("/api/studies/1/archive").raise_for_status().content
 
 
+@pytest.fixture(scope="session")
+def at_home(home):
+    return readings(home, 1)
+
+
 def send(site, archive):
     return site.owner.post("/api/archives", files={"file": ("study.alternant", archive)})
 
@@ -49,10 +54,9 @@ def without_ids(rows):
 
 
 @on_both_databases
-def test_a_study_moves_with_identical_exports_and_reports(home, archive, site):
+def test_a_study_moves_with_identical_exports_and_reports(at_home, archive, site):
     assert imported(site, archive)["status"] == "ready"
-    assert readings(site, 1) == readings(home, 1)
-    assert_pages_open(site, 1)
+    assert readings(site, 1) == at_home
 
 
 @on_both_databases

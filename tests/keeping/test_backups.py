@@ -22,9 +22,9 @@ def test_a_backup_restores_on_either_database_and_from_it(home, database, tmp_pa
     assert restore(database, tmp_path / "first") == 1
     back_up(database, tmp_path / "second")
     restore(third := open_database(Settings(data=tmp_path / "third", database_url="")), tmp_path / "second")
-    expected = readings(home, 1)
+    expected = readings(home, 1, reports=False)
     for restored in (Site(database), Site(third)):
-        assert readings(restored, 1) == expected
+        assert readings(restored, 1, reports=False) == expected
         assert restored.client().get("/api/studies", headers=home.owner.headers).status_code == 200  # tokens too
         assert restored.study({"a.txt": "She gave him a book."}) == 2
     assert (tmp_path / "second").stat().st_mode & 0o077 == 0

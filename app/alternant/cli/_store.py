@@ -40,10 +40,10 @@ def opened(data: Path | None) -> "Database":
 def study_named(database: "Database", name: str) -> "Study":
     from sqlalchemy import select
 
-    from alternant.studies.tables import Study
+    from alternant.studies.tables import Member, Study
 
     with database.read() as db:
-        studies = db.scalars(select(Study).order_by(Study.id)).all()
+        studies = db.scalars(select(Study).join(Member).order_by(Study.id)).unique().all()
     fitting = [study for study in studies if str(study.id) == name] or [s for s in studies if s.name == name]
     if len(fitting) != 1:
         choices = "; ".join(f"{study.id} ({study.name})" for study in fitting or studies) or "there are none yet"

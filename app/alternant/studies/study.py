@@ -9,9 +9,11 @@ from alternant.errors import ForbiddenError, InputError
 from alternant.studies.kinds import kinds
 from alternant.studies.kinds.kind import Subject
 from alternant.studies.people.access import Role, may_create_studies
-from alternant.studies.tables import Judgement, Member, Person, Round, Study
+from alternant.studies.tables import Invitation, Item, Job, Judgement, Member, Person, Round, Study
+from alternant.studies.work import submit
 
 NAME_LIMIT = 200
+DELETED_AT_ONCE = 5_000  # items
 
 
 def subjects() -> dict[str, tuple[str, Subject]]:
@@ -69,4 +71,10 @@ def revision(db: Session, study_id: int) -> tuple[int, int]:
 def delete_study(db: Session, study: Study, typed_name: str) -> None:
     if " ".join(typed_name.split()) != study.name:
         raise InputError(f"Nothing was deleted. To delete this study, type its name: {study.name}")
-    db.execute(delete(Study).where(Study.id == study.id))
+    if db.scalar(select(Item.id).where(Item.study_id == study.id).offset(DELETED_AT_ONCE).limit(1)) is None:
+        db.execute(delete(Study).where(Study.id == study.id))
+        return
+    # Deleting this much would keep everyone else waiting, so the study is closed now, and a job clears it away.
+    for table in (Member, Invitation, Job):
+        db.execute(delete(table).where(table.study_id == study.id))
+    submit(db, study.id, "delete_study", "Deleting the study")

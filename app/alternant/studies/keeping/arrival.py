@@ -23,7 +23,7 @@ from alternant.studies.keeping.references import Renumbering, in_study, study_ta
 from alternant.studies.kinds import kinds
 from alternant.studies.people.access import Role, may_create_studies
 from alternant.studies.people.accounts import login_of, person_named
-from alternant.studies.study import create_study, mark_changed
+from alternant.studies.study import create_study
 from alternant.studies.tables import Job, Member, Person, Round, Study
 from alternant.studies.uploads import receive
 from alternant.studies.work import release
@@ -102,7 +102,9 @@ def fill(source: Session, database: Database, ids: Renumbering, on_progress: OnP
     except (DataError, IntegrityError) as error:
         raise InputError("The archive's rows do not fit together. Delete this study, and archive it again.") from error
     with database.write() as db:
-        mark_changed(db, old_id + shift)
+        # Reports name the revision that they are of, so it is the archive's, unless that has been used here.
+        arrived = db.get_one(Study, old_id + shift)
+        arrived.changes = max(source.get_one(Study, old_id).changes, arrived.changes + 1)
 
 
 def remarks(db: Session, ids: Renumbering, importer: Person) -> list[str]:
