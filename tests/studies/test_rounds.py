@@ -120,3 +120,35 @@ def test_reopening_asks_again_and_keeps_the_earlier_answers(site, study):
     judge(careful, items[0], "reject")
     assert row(site, study, items[0])["outcome"] == "reject"
     assert "first try" in site.owner.get(f"/studies/{study}/items/{items[0]}").text
+
+
+def test_a_latecomer_does_not_reopen_what_every_checker_had_decided(site, study):
+    checkers = [site.join(study, name) for name in ("A", "B")]
+    start(site, study, "overlap", size=100, percent=True)
+    item = queue(checkers[0], study, 1)[0]
+    for checker in checkers:
+        judge(checker, item, "keep")
+    late, _ = site.join(study, "Late"), site.join(study, "Later")
+    judge(late, item, "keep")
+    assert row(site, study, item, "checked")["decided_by"] == "A; B; Late"
+
+
+def test_an_overlap_can_be_taken_back_where_it_has_not_begun(site, study):
+    first, second = site.join(study, "A"), site.join(study, "B")
+    start(site, study, "overlap", size=100, percent=True, people=3)
+    once, twice = queue(first, study, 2)
+    for checker, item in ((first, once), (first, twice), (second, twice)):
+        judge(checker, item, "keep")
+    assert site.owner.delete(f"/api/studies/{study}/rounds/overlap").json() == {"items": 11}
+    assert [row(site, study, item)["outcome"] for item in (once, twice)] == ["keep", "open"]
+
+
+def test_a_checker_cannot_answer_excluded_or_training_items_and_a_sample_leaves_those_out(site, study):
+    trained = judge(site.owner, queue(site.owner, study, 1)[0], "keep")["id"]
+    start(site, study, "training", size=1)
+    checker, excluded = site.join(study, "A"), next(found["id"] for found in site.rows(study) if found["excluded_by"])
+    for item in (trained, excluded):
+        assert checker.put(f"/api/candidates/{item}/judgement", json={"verdict": "reject"}).status_code == 403
+    site.owner.put(f"/api/studies/{study}/plan", json={"kind": "sample", "size": 5})
+    site.work()
+    assert start(site, study, "overlap", size=100, percent=True) == {"items": 5}

@@ -288,6 +288,7 @@ class Entry(Base):
     needed: Mapped[int]  # how many people are to answer
     answered: Mapped[int] = mapped_column(default=0)
     taken: Mapped[int] = mapped_column(default=0)  # answered, or leased
+    offered: Mapped[bool] = mapped_column(default=False)  # it has been leased at some time
     state: Mapped[str] = mapped_column(default="open")
     guide: Mapped[Json | None]  # in training: the owner's value and explanation
 

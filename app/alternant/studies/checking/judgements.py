@@ -8,7 +8,8 @@ from sqlalchemy import bindparam, delete, exists, select
 from sqlalchemy.orm import Session
 
 from alternant.alternations.rows import Row
-from alternant.errors import InputError, NotFoundError
+from alternant.errors import ForbiddenError, InputError, NotFoundError
+from alternant.studies.checking.answers import training_items
 from alternant.studies.checking.outcomes import judgements_on, settle
 from alternant.studies.checking.rounds import RoundKind, answers_to
 from alternant.studies.documents import load_parts
@@ -107,8 +108,11 @@ def record(db: Session, access: Access, item_id: int, answer: Answer, correction
         blind=not answer.adjudicates and all(other in own or other.id > access.seen_until for other in earlier),
         **content,
     )
+    leases = db.connection().execute(_END_LEASE, key | {"person": access.person.id}).rowcount
+    if not (leases or own or access.may(Role.ADJUDICATOR)):
+        _check_out_of_turn(db, access, round, entry)
     db.add(judgement)
-    entry.taken -= db.connection().execute(_END_LEASE, key | {"person": access.person.id}).rowcount
+    entry.taken -= leases
     settle(db, access.study, round, item, entry, [*earlier, judgement])
     return entry
 
@@ -132,6 +136,15 @@ def decide(db: Session, access: Access, item_id: int, verdict: str) -> None:
 
 def now_ms() -> int:
     return time.time_ns() // 1_000_000
+
+
+def _check_out_of_turn(db: Session, access: Access, round: Round, entry: Entry) -> None:
+    """A checker's lease may have lapsed, so any item will do that the queue can have given them."""
+    trained_on = round.kind == RoundKind.MAIN and db.scalar(
+        training_items(access.study.id).where(Entry.item_id == entry.item_id).limit(1)
+    )
+    if not (entry.needed or entry.offered) or trained_on:
+        raise ForbiddenError("This item is not in the queue, so it is not for a checker to answer.")
 
 
 def _check(access: Access, round: Round, answer: Answer) -> None:

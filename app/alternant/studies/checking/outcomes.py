@@ -64,7 +64,9 @@ def settle(db: Session, study: Study, round: Round, item: Item, entry: Entry, ju
     entry.answered = answered
     if round.kind == RoundKind.TRAINING:
         return
-    outcome = outcome_of(judgements, entry.needed, _checkers(db, study.id) if entry.needed == EVERYONE else ())
+    # Once every checker has answered, nobody who joins later is waited for.
+    waiting = entry.needed == EVERYONE and entry.state not in ("decided", "unsure")
+    outcome = outcome_of(judgements, entry.needed, _checkers(db, study.id) if waiting else ())
     entry.state = outcome.state
     if round.feature:
         coded = {name: value for name, value in (item.coded or {}).items() if name != round.feature}

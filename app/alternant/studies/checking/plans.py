@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from alternant.alternations.rows import Row
 from alternant.errors import InputError
+from alternant.studies.checking.answers import training_items
 from alternant.studies.checking.draws import allocate
 from alternant.studies.checking.rounds import main_round
 from alternant.studies.metadata import load_details, value_of
@@ -61,7 +62,8 @@ def set_plan(db: Session, study: Study, plan: Plan) -> None:
     sizes = {}
     if plan.kind == "sample":
         stratum = value_of(db, study, plan.stratify_by) if plan.stratify_by else null()
-        for shuffle, value in db.execute(ours.add_columns(func.coalesce(stratum, "")).where(IN_QUEUE)):
+        untrained = Item.id.not_in(training_items(study.id))
+        for shuffle, value in db.execute(ours.add_columns(func.coalesce(stratum, "")).where(IN_QUEUE, untrained)):
             strata[value].append(shuffle)
         sizes = allocate(plan.size, {name: len(items) for name, items in strata.items()})
     elif plan.kind == "uncertain":

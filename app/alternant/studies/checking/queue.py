@@ -66,7 +66,7 @@ _RENEW = update(Lease).where(*_MINE).values(expires=bindparam("until"))
 _RECOUNT = (
     update(Entry)
     .where(Entry.round_id == _round, Entry.item_id.in_(_ITEMS))
-    .values(taken=Entry.answered + select(func.count()).where(*_ON_ENTRY).scalar_subquery())
+    .values(offered=True, taken=Entry.answered + select(func.count()).where(*_ON_ENTRY).scalar_subquery())
 )
 _LOAD = select(Item).where(Item.id.in_(_ITEMS))
 

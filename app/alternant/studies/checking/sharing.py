@@ -66,12 +66,27 @@ def draw_overlap(db: Session, study: Study, wanted: Draw) -> int:
     round_id = main_round(db, study.id).id
     once = select(Entry.item_id).where(Entry.round_id == round_id, Entry.needed == 1)
     drawn = wanted.from_(db, study, "overlap", Item.id.in_(once))
-    for ids in _chunks(drawn):
-        these = (Entry.round_id == round_id, Entry.item_id.in_(ids))
-        db.execute(update(Entry).where(*these).values(needed=wanted.needed))
-        answered = ENTRIES.where(*these, Entry.answered > 0).with_for_update(of=(Item, Entry), key_share=True)
-        settle_entries(db, study, db.execute(answered).all())
+    _share(db, study, round_id, drawn, wanted.needed)
     return len(drawn)
+
+
+def withdraw_overlap(db: Session, study: Study) -> int:
+    """One answer is enough again for the items that do not have two yet. Returns how many."""
+    round_id = main_round(db, study.id).id
+    unshared = select(Entry.item_id).where(Entry.round_id == round_id, Entry.needed > 1, Entry.answered < 2)
+    _share(db, study, round_id, ids := db.scalars(unshared).all(), 1)
+    return len(ids)
+
+
+def _share(db: Session, study: Study, round_id: int, item_ids: Sequence[int], needed: int) -> None:
+    for ids in _chunks(item_ids):
+        these = (Entry.round_id == round_id, Entry.item_id.in_(ids))
+        db.execute(update(Entry).where(*these).values(needed=needed))
+        judged = ENTRIES.where(*these, Item.judged).with_for_update(of=(Item, Entry), key_share=True)
+        entries = db.execute(judged).all()
+        for _, _, entry in entries:
+            entry.state = "open"
+        settle_entries(db, study, entries)
 
 
 def start_coding(db: Session, study: Study, wanted: Coding) -> list[Round]:

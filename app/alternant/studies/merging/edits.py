@@ -106,8 +106,7 @@ def _columns(headers: Sequence[str], known: Sequence[str]) -> dict[str, str]:
 
 def _identifier(header: str) -> str:
     """A name that R takes in a formula as it is."""
-    unaccented = re.sub("[\u0300-\u036f]", "", normalize("NFKD", header))
-    name = re.sub(r"\W+", "_", normalize("NFC", unaccented)).strip("_")[:40]
+    name = re.sub(r"\W+", "_", normalize("NFKC", header)).strip("_")[:40]
     return name if name[:1].isalpha() else f"x{name}"
 
 

@@ -14,6 +14,7 @@ from alternant.studies.checking.sharing import (
     draw_overlap,
     reopen,
     start_coding,
+    withdraw_overlap,
 )
 from alternant.studies.checking.summary import PersonSummary, RoundSummary, person_summaries, round_summaries
 from alternant.studies.checking.training import Training, start_training
@@ -58,6 +59,13 @@ def overlap(access: Owner, wanted: Draw) -> dict[str, int]:
     """Draws items of the main round that several people are to judge."""
     with access.database.write() as db:
         return {"items": draw_overlap(db, access.study, wanted)}
+
+
+@router.delete("/studies/{study_id}/rounds/overlap")
+def withdraw(access: Owner) -> dict[str, int]:
+    """Takes the items that do not have two answers yet out of the overlap."""
+    with access.database.write() as db:
+        return {"items": withdraw_overlap(db, access.study)}
 
 
 @router.post("/studies/{study_id}/rounds/training", status_code=201)

@@ -16,6 +16,7 @@ from alternant.studies.checking.sharing import (
     draw_overlap,
     reopen,
     start_coding,
+    withdraw_overlap,
 )
 from alternant.studies.checking.summary import person_summaries, round_summaries
 from alternant.studies.checking.training import Training, set_guides, start_training, training_entries
@@ -46,6 +47,13 @@ def overlap(request: Request, access: Owner, wanted: Annotated[Draw, Form()]) ->
     with access.database.write() as db:
         drawn = draw_overlap(db, access.study, wanted)
     return redirect(request, f"/studies/{access.study.id}/rounds", f"Drew {drawn:,} for the overlap.")
+
+
+@router.post("/rounds/overlap/withdraw")
+def withdraw(request: Request, access: Owner) -> Response:
+    with access.database.write() as db:
+        count = withdraw_overlap(db, access.study)
+    return redirect(request, f"/studies/{access.study.id}/rounds", f"Took {count:,} out of the overlap.")
 
 
 @router.post("/rounds/coding")
