@@ -72,4 +72,6 @@ def test_each_line_of_a_concordance_is_a_candidate(site):
     ]
     judge(site.owner, queue(site.owner, study)[0], "keep")
     assert len(site.rows(study, "checked")) == 1
+    repeated = site.upload(study, {"more.csv": "ID,Left,Node,Right\n7,so I,robbed,him\n9,so I,robbed,him\n"})
+    assert (site.rows(study)[-1]["unit"], "hit 9" in repeated["messages"][0]) == ("hit 7", True)
     assert "Robbed" in site.owner.get(f"/studies/{study}/concordance").text

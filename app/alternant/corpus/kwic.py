@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from alternant.corpus.anonymity import stand_in
+from alternant.corpus.coverage import listed
 from alternant.corpus.document import Span, Tag
 from alternant.corpus.formats.tagged import tag_separator, tagged_word
 from alternant.corpus.metadata import shared_facts
 from alternant.corpus.overlaps import Line, Stretch, letters_of, stretches
 from alternant.corpus.passages import Heading, Passage, Reading
+from alternant.corpus.source import Source
 from alternant.corpus.words import GAP, Word, passage_of
 
 _STRUCTURE = re.compile(r"\s*(?:</?(?:s|p|doc|text|u)(?:\s[^<>]*)?>\s*)+")
@@ -26,18 +28,25 @@ class Row(NamedTuple):
     line: Line
 
 
-def joined(rows: Iterable[Row]) -> Reading:
+def joined(source: Source, rows: Iterable[Row]) -> Reading:
     """The lines of one text may lie anywhere in the file, so the whole concordance is held."""
     by_text: dict[str, list[Line]] = {}
     for name, line in rows:
         by_text.setdefault(name, []).append(line)
+    repeats: list[str] = []
     for name, lines in by_text.items():
         if name:
             yield Heading(name, shared_facts([line.facts for line in lines]))
         for stretch in stretches(lines, from_one_text=bool(name)):
             if not name:
                 yield Heading(stretch.lines[0][1].unit, shared_facts([line.facts for _, line in stretch.lines]))
+            firsts: dict[int, Line] = {}
+            repeats += [
+                line.unit for at, line in stretch.lines if firsts.setdefault(at + line.hit.start, line) is not line
+            ]
             yield from _passages(stretch)
+    if repeats:
+        source.remarks.append(f"A line that repeats another's hit counts once. Left out so: {listed(repeats)}.")
 
 
 def row_of(reference: str, number: int | str, line: Line) -> Row:

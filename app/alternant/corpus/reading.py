@@ -62,6 +62,7 @@ def read_corpus(
                         coverage.add(item.name, item.metadata.get("text_id", ""), item.speakers)
                     yield item
                 yield from _slips(source)
+                yield from (Notice(source.name, remark) for remark in source.remarks)
             done += entry.size
             report(done, total)
         yield from (Notice("", message) for message in coverage.messages())

@@ -40,6 +40,7 @@ class Source(ExitStack):
         self._binary: IO[bytes] | None = None
         self._unread_rows: tuple[IO[bytes], Iterator[tuple[int, dict[str, str]]]] | None = None
         self.slips: list[tuple[int, str]] = []  # damage that a reader could bound: its line, and what became of it
+        self.remarks: list[str] = []  # what else the user should know of how it was read
         self.name = file.name
         self.options = options
         self.suffix = PurePosixPath(file.name).suffix.lower()

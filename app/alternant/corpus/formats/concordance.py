@@ -76,7 +76,7 @@ def _headerless_layout(source: Source) -> tuple[int, slice] | None:
 
 
 def read(source: Source) -> Reading:
-    return joined(rows(source))
+    return joined(source, rows(source))
 
 
 def rows(source: Source) -> Iterator[Row]:

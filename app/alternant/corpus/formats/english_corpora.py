@@ -40,7 +40,7 @@ def _parts(cells: list[str]) -> tuple[list[str], list[str]] | None:
 
 
 def read(source: Source) -> Reading:
-    return joined(_rows(source))
+    return joined(source, _rows(source))
 
 
 def _rows(source: Source) -> Iterator[Row]:

@@ -31,8 +31,10 @@ def _has_sentence_header(source: Source) -> bool:
 
 def read(source: Source) -> Reading:
     if source.is_named_as_table:
-        return joined(_sentence_rows(source))
-    return joined(parsed(source, _Lines()) if root_name(source) in ("export", "concordance") else _text_rows(source))
+        return joined(source, _sentence_rows(source))
+    return joined(
+        source, parsed(source, _Lines()) if root_name(source) in ("export", "concordance") else _text_rows(source)
+    )
 
 
 def _sentence_rows(source: Source) -> Iterator[Row]:
