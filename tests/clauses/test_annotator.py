@@ -49,7 +49,7 @@ def test_a_line_without_a_word_has_no_span(text):
 def test_a_line_longer_than_the_encoder_reads_is_cut_between_sentences():
     one = "[S When the bell rang], [M the children ran into the yard]. "
     found = annotate(marked(one * 30).text).clauses
-    assert scores([(found, marked(one * 30).clauses)])["overall"].f1.value > 0.8
+    assert found == marked(one * 30).clauses
 
 
 @pytest.mark.parametrize(

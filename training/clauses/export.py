@@ -31,6 +31,7 @@ def export(network: Network, folder: Path) -> None:
             folder / "encoder.onnx",
             op_types_to_quantize=["MatMul"],
             per_channel=True,
+            reduce_range=True,  # seven bits, since eight overflow on processors without VNNI
             weight_type=QuantType.QInt8,
         )
     layers = {"labels": network.labels, "phrases": network.phrases}

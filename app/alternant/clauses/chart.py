@@ -1,5 +1,7 @@
 """The part of the model that never changes: a vector for every run of words in a sentence."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -15,7 +17,8 @@ from alternant.language.encoder import Encoder
 
 WEIGHTS = Path(__file__).parent / "weights"
 LONGEST = 128  # pieces; the network learned from nothing longer
-BREAKS = (".?!", ";:", ",—–")  # where a longer text is cut, best first
+BREAKS = (".?!", ";:", ",—–")  # where a longer sentence is cut, best first
+SENTENCE_END = re.compile(r"[a-z]{3}[.?!][\"'”’)]*\s+[\"'“‘(]?[A-Z]")
 PHRASE_SCALE = 4  # retraining should sooner label a known kind of phrase than fit the other features
 
 Floats = NDArray[np.float32]
@@ -53,6 +56,8 @@ def charts(text: str) -> Iterator[Chart]:
         stop = max(int(np.searchsorted(lasts, opening + LONGEST)), first + 1)
         if stop < len(found):
             stop = _best_break(text, found, first, stop)
+        if len(pieces.ids) > LONGEST and (end := SENTENCE_END.search(text, found[first].start, found[stop - 1].end)):
+            stop = bisect_left(found, (end.start() + 3, 0))
         closing = firsts[stop] if stop < len(found) else len(pieces.ids) - 1
         ids = [pieces.ids[0], *pieces.ids[opening : min(closing, opening + MAX_PIECES - 2)], pieces.ids[-1]]
         edges = (np.minimum(side[first:stop] - opening + 1, len(ids) - 1) for side in (firsts, lasts))

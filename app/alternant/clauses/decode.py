@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from alternant.clauses.scheme import Scheme, placement
 from alternant.clauses.spans import Clause, outermost_first
 
-WORTH_MARKING = 0.35  # below one half, since rivals for one clause share its probability
+WORTH_MARKING = 0.4  # below one half, since rivals for one clause share its probability
 RIVALRY = 0.3  # two spans with one label and one start are mostly two guesses at the same clause
 COVERING = 0.01  # a character; by the guide, hardly a word lies outside every span
 

@@ -17,15 +17,16 @@ PICTURE = regex.compile(r"[\p{So}\p{Sk}]")  # emoji are not in the vocabulary, a
 
 class Pieces(NamedTuple):
     ids: list[int]
-    ends: NDArray[np.int64]  # where each piece ends in the text, without the two pieces that frame it
+    starts: NDArray[np.int64]  # in the text, of all but the two pieces that frame it
 
     @classmethod
     def of(cls, text: str, tokenizer: Tokenizer) -> "Pieces":
         encoding = tokenizer.encode(PICTURE.sub(" ", text.translate(PLAIN)))
-        return cls(encoding.ids, np.array([end for _, end in encoding.offsets[1:-1]], dtype=np.int64))
+        return cls(encoding.ids, np.array([start for start, _ in encoding.offsets[1:-1]], dtype=np.int64))
 
     def at(self, positions: Sequence[int]) -> NDArray[np.int64]:
-        return np.minimum(np.searchsorted(self.ends, positions, side="right") + 1, len(self.ids) - 1)
+        """The last piece that starts at or before each position. An accent has none of its own."""
+        return np.searchsorted(self.starts, positions, side="right")
 
     def edges(self, words: Sequence[Span]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         return self.at([word.start for word in words]), self.at([word.end - 1 for word in words])

@@ -15,7 +15,7 @@ from alternant.errors import InputError
 
 FEWEST, MOST = 50, 5_000  # sentences; more than this teach a last layer nothing further
 HELD_OUT = 0.2
-PULL = 300.0  # towards the shipped weights, so that a few sentences cannot undo what the model knows
+PULL = 100.0  # towards the shipped weights, so that a few sentences cannot undo what the model knows
 PHRASE_PULL = 1.0  # weaker, so that a known kind of phrase is the first thing to be given a label
 # Most runs of words are plainly nothing. A sample of them stands for the rest.
 PLAIN, SAMPLED = 0.002, 0.03
