@@ -19,15 +19,21 @@ def annotate(
         ),
     ],
     out: Annotated[Path, typer.Option(help="The table to write: .csv, .xlsx or .jsonl.", show_default=False)],
+    phrase: Annotated[
+        list[str] | None, typer.Option(help="A column of noun phrases of any kind, to get every feature. Repeatable.")
+    ] = None,
+    alternation: Annotated[str, typer.Option(help="Another alternation, whose roles are the columns.")] = "dative",
+    sentence: Annotated[str, typer.Option(help="The column that holds the sentence.")] = "sentence",
 ) -> None:
-    """Add the probability of being a dative, and the features, to each row of a table."""
+    """Add the features to each row of a table, and for datives the probability of being one."""
     from alternant.threads import use_one_thread
 
     use_one_thread()
 
-    from alternant.alternations.dative.annotation import PROBLEM, Annotation
+    from alternant.alternations.annotation import annotation_for
     from alternant.cli._progress import progress, stderr
     from alternant.errors import InputError
+    from alternant.features.annotation import PROBLEM
     from alternant.language.parser import ensure_model
     from alternant.tables import read_table, write_table
 
@@ -36,7 +42,7 @@ def annotate(
     if out.exists() and out.samefile(table):
         raise InputError(f"{out} is your table and would be overwritten. Give --out another name.")
     source = read_table(table)
-    annotation = Annotation(source)
+    annotation = annotation_for(source, alternation, phrase or (), sentence)
     ensure_model()
     with progress() as bar:
         bar.live.transient = True

@@ -116,3 +116,12 @@ def test_the_command_never_overwrites_its_input(tmp_path):
     table.write_text(TABLE)
     assert "overwritten" in str(CliRunner().invoke(commands, [str(table), "--out", str(table)]).exception)
     assert table.read_text() == TABLE
+
+
+def test_any_noun_phrases_through_the_command_and_the_route(site, tmp_path):
+    table, out = tmp_path / "table.csv", tmp_path / "out.csv"
+    table.write_text("sentence,subject\nThe judges left.,The judges\n")
+    CliRunner().invoke(commands, [str(table), "--out", str(out), "--phrase", "subject"], catch_exceptions=False)
+    assert read_table(out).rows[0]["Nr_subject"] == "plural"
+    response = site.owner.post("/api/annotate?phrases=subject", files={"table": ("table.csv", table.read_bytes())})
+    assert response.content == out.read_bytes()

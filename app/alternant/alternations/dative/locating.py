@@ -2,15 +2,14 @@
 
 import re
 from difflib import get_close_matches
-from itertools import islice, product
+from itertools import product
 from typing import NamedTuple
 
 from alternant.corpus.document import Span
 from alternant.errors import InputError
+from alternant.language.locating import Letters
 from alternant.language.verbs import inflections
-from alternant.language.words import plain
 
-_MOST_PLACES = 12  # of one phrase in one sentence
 _TO = re.compile(r"\b(?:on|in|un)?to\W*$", re.IGNORECASE)
 _LAST_WORD = re.compile(r"\b(\w+)\W+$")
 _LEADING_TO = re.compile(r"^to\s+", re.IGNORECASE)
@@ -27,35 +26,12 @@ class Located(NamedTuple):
         return {"recipient": self.recipient, "theme": self.theme}
 
 
-class _Letters:
-    """A sentence without its spaces and capitals, since tables often hold phrases as a tokeniser split them."""
-
-    def __init__(self, sentence: str) -> None:
-        self._sentence = sentence
-        self._places = [place for place, letter in enumerate(sentence) if not letter.isspace()]
-        self._letters = _squeezed(sentence)
-
-    def find(self, phrase: str) -> list[Span]:
-        """Where the phrase stands as whole words."""
-        wanted = _squeezed(phrase)
-        starts = (match.start() for match in re.finditer(f"(?={re.escape(wanted)})", self._letters) if wanted)
-        spans = (Span(self._places[start], self._places[start + len(wanted) - 1] + 1) for start in starts)
-        return list(islice((span for span in spans if not any(map(self._is_in_word, span))), _MOST_PLACES))
-
-    def _is_in_word(self, edge: int) -> bool:
-        return 0 < edge < len(self._sentence) and self._sentence[edge - 1 : edge + 1].isalpha()
-
-
-def _squeezed(text: str) -> str:
-    return "".join(letter.lower()[0] for letter in plain(text) if not letter.isspace())
-
-
 def locate(sentence: str, verb: str, recipient: str, theme: str, variant: str = "") -> Located:
     """The verb may be a lemma or a form. Of several places, the nearest to a plain clause wins.
 
     Raises `InputError`, saying what is missing, rather than guess.
     """
-    letters = _Letters(sentence)
+    letters = Letters(sentence)
     recipients, themes = letters.find(_LEADING_TO.sub("", recipient)), letters.find(theme)
     verbs = sorted({span for form in inflections([verb.lower()]) for span in letters.find(form)})
     places = {

@@ -13,15 +13,15 @@ from alternant.tables import csv_chunks, read_table, xlsx_chunks
 from alternant.web.rendering import download
 
 if TYPE_CHECKING:
-    from alternant.alternations.dative.annotation import Annotation
+    from alternant.features.annotation import TableAnnotation
 
 router = APIRouter(tags=["tools"])
 ROW_LIMIT, SIZE_LIMIT_MB = 20_000, 50
 Format = Literal["csv", "xlsx"]
 
 
-def annotation_of(upload: UploadFile) -> "Annotation":
-    from alternant.alternations.dative.annotation import Annotation
+def annotation_of(upload: UploadFile, phrases: str) -> "TableAnnotation":
+    from alternant.alternations.annotation import annotation_for
 
     otherwise = "For a larger table, use the command “alternant annotate”."
     if (upload.size or 0) > SIZE_LIMIT_MB * 2**20:
@@ -29,17 +29,20 @@ def annotation_of(upload: UploadFile) -> "Annotation":
     table = read_table((upload.filename or "The table", upload.file.read()))
     if len(table.rows) > ROW_LIMIT:
         raise InputError(f"The site annotates up to {ROW_LIMIT:,} rows, and this has {len(table.rows):,}. {otherwise}")
-    return Annotation(table)
+    return annotation_for(table, phrases=[name.strip() for name in phrases.split(",") if name.strip()])
 
 
-def annotated_file(annotation: "Annotation", rows: Iterable[Row], format: Format) -> tuple[Iterator[bytes], str]:
+def annotated_file(annotation: "TableAnnotation", rows: Iterable[Row], format: Format) -> tuple[Iterator[bytes], str]:
     """Its content and its name."""
     columns, name = annotation.columns, f"{PurePath(annotation.table.name).stem} annotated.{format}"
     return xlsx_chunks(columns, rows, annotation.codebook()) if format == "xlsx" else csv_chunks(columns, rows), name
 
 
 @router.post("/annotate", response_class=StreamingResponse)
-def annotate(table: UploadFile, format: Format = "csv") -> StreamingResponse:
-    """The table with `probability` and the features added, and `problem` where a row's phrases were not found."""
-    annotation = annotation_of(table)
+def annotate(table: UploadFile, format: Format = "csv", phrases: str = "") -> StreamingResponse:
+    """The table with `probability` and the features added, and `problem` where a row's phrases were not found.
+
+    For anything but datives, `phrases` names the columns of noun phrases, with commas between.
+    """
+    annotation = annotation_of(table, phrases)
     return download(*annotated_file(annotation, annotation.rows(), format))

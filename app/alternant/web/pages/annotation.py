@@ -19,9 +19,11 @@ def show_form(request: Request) -> Response:
 
 
 @router.post("/annotate")
-def annotate(request: Request, table: UploadFile, format: Annotated[Format, Form()] = "csv") -> Response:
+def annotate(
+    request: Request, table: UploadFile, format: Annotated[Format, Form()] = "csv", phrases: Annotated[str, Form()] = ""
+) -> Response:
     """The result travels inside the page, so the site keeps nothing of the table."""
-    annotation = annotation_of(table)
+    annotation = annotation_of(table, phrases)
     rows = list(annotation.rows())
     chunks, name = annotated_file(annotation, rows, format)
     return page(
