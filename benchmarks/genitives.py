@@ -71,6 +71,7 @@ def main(table: Path) -> None:
         animacy = cohen_kappa_score(found.AnPor == "animate", found["Possessor.Animacy2"] == "Anim")
         sibilant = cohen_kappa_score(found.SibPor == "sibilant", found["Final.Sibilant"] == "Y")
         print(f"{name} ({len(part)} rows): found and not excluded {kept.mean():.3f} {by_variant}")
+        print(f"  accepted with no check {sum(candidate.accepted for candidate in found.candidate) / len(part):.3f}")
         print(f"  kappa: possessor animacy {animacy:.3f}, final sibilant {sibilant:.3f}")
     print("fates:", dict(Counter(rows.fate).most_common()))
     kept = rows[rows.fate == "kept"]

@@ -58,6 +58,11 @@ def test_token_patterns():
     assert [read(found, text) for found in found_in(COMPARATIVE, text)] == [("suffix", "a house"), ("more", "me")]
 
 
+def test_an_alternation_needs_no_roles():
+    toml = COMPARATIVE.replace('roles = ["standard"]', "roles = []")
+    assert [(found.variant, found.spans) for found in found_in(toml, "It is bigger than a house.")] == [("suffix", {})]
+
+
 def test_the_manual_walks_through_the_example():
     manual = (Path(__file__).parents[2] / "docs" / "alternations.md").read_text(encoding="utf-8")
     assert declared("".join(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL))).filters == declared(EXAMPLE).filters
@@ -69,6 +74,9 @@ def test_the_manual_walks_through_the_example():
         ('dep = "ccomp"', 'dep = "comp"', "In variants.zero.dependency, entry 2: “comp” is not a dep .* Did you mean"),
         ('dep = "ccomp"', 'dpe = "ccomp"', "“dpe” is not a key here. Did you mean “dep”"),
         ('dep = "ccomp"', 'lower = { regex = "(a+)+$" }', "“regex” is not a key here"),
+        ('lower = "that"', 'lower = "going to"', "“going to” can never match"),
+        ('"believe"', '"find out"', "“find out” can never match"),
+        ('lower = "that"', 'lower = "don\'t"', "Give “do” and “n't” an entry each"),
         ('dep = "ccomp"', "dep = ccomp", "not valid TOML.*line 17"),
         ('of = "verb"', 'of = "nothing"', "word 2 needs “of” with the name of an earlier word: verb"),
         ('name = "subject"', 'name = "subj"', 'variants.zero needs a word with name = "subject"'),

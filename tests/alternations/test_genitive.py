@@ -16,7 +16,6 @@ def found_in(text, **settings):
         ("We met the owner of the dog.", ("of", "the dog", "the owner")),
         ("She marked the students’ final essays.", ("s", "the students", "final essays")),
         ("Nothing hurt people 's backs .", ("s", "people", "backs")),
-        ("She is chairman of the board.", ("of", "the board", "chairman")),
         ("They met Brazil's President.", ("s", "Brazil", "President")),
     ],
 )
@@ -34,6 +33,8 @@ def test_both_variants_are_accepted(text, expected):
         ("She gave two weeks' notice.", "partitive"),
         ("He broke a leg of the chair.", "indefinite_possessum"),
         ("She wrote a children's book.", "classifying"),
+        ("I have a doctor's appointment.", "classifying"),
+        ("We met on the fifth of January.", "partitive"),
         ("We left the city of Leeds.", "classifying"),
         ("He works at the Bank of England.", "name"),
         ("We did it for the sake of the children.", "fixed"),
@@ -46,6 +47,12 @@ def test_the_usual_exclusions(text, name):
 @pytest.mark.parametrize("text", ["It's late and he's gone.", "The bus's leaving now.", "I thought of the dog."])
 def test_other_uses_of_the_markers_are_no_candidates(text):
     assert found_in(text) == []
+
+
+@pytest.mark.parametrize("text", ["She is chairman of the board.", "They sell pictures of the queen."])
+def test_a_bare_possessum_is_left_to_a_person(text):
+    [found] = found_in(text)
+    assert (found.excluded_by, found.doubted_by, found.accepted) == ("", "bare_possessum", False)
 
 
 def test_features_of_both_roles():

@@ -23,8 +23,8 @@ CASES = {
         "inanimate": ["the project", "AnonvilleB", "it", "the kitchen table", "a lot of ideas"],
     },
     "individual_animacy": {
-        "animate": ["the nurse", "Helen Marsh", "people"],
-        "inanimate": ["the committee", "France", "Acme Inc.", "the BBC"],
+        "animate": ["the nurse", "Helen Marsh", "James", "people"],
+        "inanimate": ["the committee", "France", "Georgia", "Acme Inc.", "the BBC"],
     },
     "concreteness": {"concrete": ["a wooden box", "the ball"], "abstract": ["some advice", "a chance"]},
     "definiteness": {

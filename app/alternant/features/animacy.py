@@ -77,6 +77,9 @@ def _kinds_of_name(phrase: Phrase) -> tuple[dict[str, float], str]:
     proper, common = lexicon.kinds(name[-1], proper=True) or lexicon.kinds(lemma, proper=True), lexicon.kinds(lemma)
     if not has_article and any(map(lexicon.is_first_name, name[:-1])) and "organisation" not in common:
         return {"person": 1}, "it starts with a first name"
+    is_place_or_time = proper.get("location", 0) + proper.get("time", 0) >= 0.4  # Georgia, June
+    if not has_article and len(name) == 1 and lexicon.is_first_name(name[0]) and not is_place_or_time:
+        return {"person": 1}, "it is a first name"
     for shares in (common, proper) if has_article or len(name) > 1 else (proper,):
         if shares:
             return shares, _in_wordnet(lemma, shares)

@@ -44,8 +44,11 @@ def is_name(phrase: Phrase) -> bool:
     is_common = bool(lexicon.kinds(lemma))
     is_plural = lemma != head.lower_ or head.tag_ in ("NNS", "NNPS")
     if is_plural and not any(word.is_title for word in before):
-        is_place = head.is_title and "location" in lexicon.kinds(head.lower_, proper=True)  # Leeds, not Democrats
-        return is_place or (head.tag_ == "NNP" and not head.text[:-1].isupper() and not is_common)
+        is_known = lexicon.kinds(head.lower_, proper=True) or lexicon.is_first_name(head.lower_)
+        # Leeds and James, but not Democrats or NGOs
+        return bool(head.is_title and is_known) or (
+            head.tag_ == "NNP" and not head.text[:-1].isupper() and not is_common
+        )
     if head.tag_.startswith("NNP"):
         is_shouted = head.is_upper and len(head) > 4
         return not is_common or not (head.is_lower or is_shouted) or lexicon.is_first_name(lemma)

@@ -1,5 +1,6 @@
 """What a TOML declaration may say. It is plain data: there are no regular expressions, and every size has a limit."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
@@ -30,6 +31,16 @@ def _known(value: str, choices: Iterable[str], what: str) -> None:
         close = get_close_matches(value, choices, n=1)
         hint = f"Did you mean “{close[0]}”?" if close else f"Choose from: {', '.join(choices) or 'none is declared'}."
         raise ValueError(f"“{value}” is not {what}. {hint}")
+
+
+def _single_words(values: Iterable[str]) -> None:
+    for value in values:
+        if not re.fullmatch(r"\S+", value):
+            raise ValueError(f"“{value}” can never match, as it is not one word. Give each word an entry of its own.")
+        if contraction := re.fullmatch(r"(\w+?)(n['’]t|['’](?:s|m|d|re|ve|ll))", value):
+            raise ValueError(
+                f"the parser splits “{value}” in two. Give “{contraction[1]}” and “{contraction[2]}” an entry each."
+            )
 
 
 class _Table(BaseModel):
@@ -88,6 +99,7 @@ class Word(_Table):
     @model_validator(mode="after")
     def _labels_exist(self) -> Self:
         for attribute, choice in self.choices().items():
+            _single_words([*(choice.among or ()), *choice.not_in])
             for label in [*(choice.among or ()), *choice.not_in] if attribute in LABELS else ():
                 spelled = next((known for known in LABELS[attribute] if known.lower() == label.lower()), label)
                 _known(spelled, LABELS[attribute], f"a {attribute} that the parser gives")
@@ -158,7 +170,7 @@ class Declaration(_Table):
     name: Name
     title: str = ""
     anchor: Name
-    roles: list[Name] = Field(min_length=1, max_length=6)
+    roles: list[Name] = Field([], max_length=6)
     guidelines: str = ""
     word_lists: dict[Name, list[str]] = Field({}, max_length=30)
     variants: dict[Name, Variant] = Field(min_length=2, max_length=MOST_PATTERNS)
@@ -182,6 +194,7 @@ class Declaration(_Table):
             for choice in (choice for word in pattern.words for choice in word.choices().values()):
                 for name in filter(None, (choice.in_list, choice.not_list)):
                     _known(name, self.word_lists, f"a word list, in {place}")
+        _single_words(word.strip() for words in self.word_lists.values() for word in words)
         for role in [*self.features, *self.length_difference]:
             _known(role, self.roles, "a role")
         for measure in (measure for measures in self.features.values() for measure in measures):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from alternant.alternations.declaration import Alternation, Detector, Filter, Reason, Settings, WordList
-from alternant.alternations.genitive.words import FIXED_EXPRESSIONS, MEASURE_NOUNS
+from alternant.alternations.genitive.words import CLASSIFYING_GENITIVES, FIXED_EXPRESSIONS, MEASURE_NOUNS
 from alternant.features.definitions import measured
 
 # Collectives count as inanimate here, as is usual in work on genitives.
@@ -40,6 +40,7 @@ ALTERNATION = Alternation(
         Filter("classifying", "It names a kind or renames the head: a children's book, the city of Leeds."),
         Filter("name", "The whole is a name or a title: the Bank of England, St Paul's Cathedral."),
         Filter("fixed", "The whole is on the list of fixed phrases: for the sake of peace."),
+        Filter("bare_possessum", "With of, the possessum has no article: pictures of the queen.", excludes=False),
     ),
     features=(
         *(
@@ -56,6 +57,12 @@ ALTERNATION = Alternation(
             "Nouns of part, amount and kind",
             "Before “of”, these make a partitive. One a line, in the singular.",
             MEASURE_NOUNS,
+        ),
+        WordList(
+            "classifying_genitives",
+            "Classifying genitives",
+            "Genitives that name a kind of thing, one a line: “doctor's appointment”.",
+            CLASSIFYING_GENITIVES,
         ),
         WordList(
             "fixed_expressions",

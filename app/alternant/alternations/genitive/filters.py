@@ -1,7 +1,7 @@
 """The genitives that studies of the alternation leave out, because they have no counterpart in the other form."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from alternant.alternations.detector import Test
 from alternant.alternations.instance import Instance
@@ -27,19 +27,23 @@ def pronoun_possessor(instance: Instance) -> bool:
 def partitive(instance: Instance, measure_nouns: Collection[str]) -> bool:
     possessor, possessum = instance["possessor"], instance["possessum"]
     if instance.variant == "of":
-        return possessum.lemma in measure_nouns or possessum.head.tag_ == "CD" or is_pronoun(possessum)
+        return possessum.lemma in measure_nouns or possessum.head.like_num or is_pronoun(possessum)
     is_counted = any(word.tag_ == "CD" or word.lower_ in ("a", "an", "few") for word in possessor.before_head)
     return possessum.lemma == "worth" or (is_counted and share(possessor, "time", "quantity") > 0.5)
 
 
 def indefinite_possessum(instance: Instance) -> bool:
-    """A bare noun takes its definiteness from the possessor: "chairman of the board" is the board's chairman."""
+    """A bare noun may take its definiteness from the possessor, as in "chairman of the board". It is only doubted."""
     possessum = instance["possessum"]
     if instance.variant == "s" or has_article(possessum, "the"):
         return False
     has_other = any(word.tag_ in ("DT", "PRP$", "CD") or word.lower_ in pronouns.QUANTIFIER for word in possessum.words)
     possessor = instance["possessor"]
     return has_other or (definiteness(possessor).value == "indefinite" and not has_article(possessor, "a", "an"))
+
+
+def bare_possessum(instance: Instance) -> bool:
+    return instance.variant == "of" and not has_article(instance["possessum"], "the")
 
 
 def classifying(instance: Instance) -> bool:
@@ -86,10 +90,13 @@ class FixedPhrases:
         return any(all(word_at(marker, distance) == word for distance, word in entry.items()) for entry in entries)
 
 
-def filters(measure_nouns: Collection[str], fixed_expressions: Collection[str]) -> dict[str, Test]:
-    plain = (no_possessum, pronoun_possessor, indefinite_possessum, classifying, name)
+def filters(words: Callable[[str], Collection[str]]) -> dict[str, Test]:
+    """`words` gives a word list by its name."""
+    measure_nouns, is_listed_kind = words("measure_nouns"), FixedPhrases(words("classifying_genitives"))
+    plain = (no_possessum, pronoun_possessor, indefinite_possessum, name, bare_possessum)
     with_lists: dict[str, Test] = {
         "partitive": lambda instance: partitive(instance, measure_nouns),
-        "fixed": FixedPhrases(fixed_expressions),
+        "classifying": lambda instance: is_listed_kind(instance) or classifying(instance),
+        "fixed": FixedPhrases(words("fixed_expressions")),
     }
     return with_lists | {test.__name__: test for test in plain}

@@ -8,7 +8,7 @@ from spacy.tokens import Token
 from alternant.alternations.declaration import Settings
 from alternant.alternations.detector import ParsingDetector
 from alternant.alternations.genitive import ALTERNATION
-from alternant.alternations.genitive.filters import filters, has_article
+from alternant.alternations.genitive.filters import filters
 from alternant.alternations.instance import Instance
 from alternant.corpus.document import Document, Span
 from alternant.language import pronouns
@@ -20,13 +20,13 @@ _MARKER = re.compile(r"\bof\b|['’]s\b|(?:(?<=[sxz])|(?<=s ))['’](?![\w'’])
 _NEVER_POSSESSORS = pronouns.PERSONAL | {"that", "there", "here", "what", "who", "let", "where", "how"}
 _MODIFIERS = ("NN", "JJ", "CD", "HYPH", "$", "``")
 # Ranks rather than measured rates: no open corpus says of running text which genitives could alternate.
-_S_GENITIVE, _WITH_THE, _WITHOUT_THE = 0.9, 0.75, 0.55
+_PROBABILITY, _UNLIKELY = {"s": 0.9, "of": 0.75}, 0.4
+_NO_INSTANCES = ("partitive", "classifying")  # so they do not prime
 
 
 class GenitiveDetector(ParsingDetector):
     def __init__(self, settings: Settings) -> None:
-        lists = (ALTERNATION.words(name, settings) for name in ("measure_nouns", "fixed_expressions"))
-        super().__init__(ALTERNATION, settings, filters(*lists))
+        super().__init__(ALTERNATION, settings, filters(lambda name: ALTERNATION.words(name, settings)))
 
     def scan(self, document: Document) -> Iterator[Span]:
         return (Span(*match.span()) for match in _MARKER.finditer(document.text))
@@ -47,9 +47,9 @@ class GenitiveDetector(ParsingDetector):
         )
 
     def probability(self, instance: Instance, *, doubted: bool) -> float:
-        if instance.variant == "s":
-            return _S_GENITIVE
-        return _WITH_THE if has_article(instance["possessum"], "the") else _WITHOUT_THE
+        if doubted or self.excluded_by(instance) in _NO_INSTANCES:
+            return _UNLIKELY
+        return _PROBABILITY[instance.variant]
 
 
 def _with_s(parse: Parse, marker: Token) -> tuple[Span, Span] | None:

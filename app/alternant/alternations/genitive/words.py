@@ -8,6 +8,25 @@ _UNITS = "acre bottle cup gallon glass half inch mile ounce piece pint pound qua
 _KINDS = "kind sort type variety"
 MEASURE_NOUNS = tuple(sorted(f"{_AMOUNTS} {_UNITS} {_KINDS}".split()))
 
+_KINDS_BY_OWNER = {
+    "bachelor's": "degree",
+    "bird's": "eye",
+    "child's": "play",
+    "children's": "book books home hospital literature television",
+    "cow's": "milk",
+    "dentist's": "appointment appointments",
+    "doctor's": "appointment appointments certificate note",
+    "driver's": "licence licences license licenses seat",
+    "farmers'": "market",
+    "goat's": "cheese milk",
+    "ladies'": "room",
+    "master's": "degree degrees thesis",
+    "men's": "room team",
+    "women's": "college magazine magazines movement team",
+    "writer's": "block",
+}
+CLASSIFYING_GENITIVES = tuple(f"{owner} {noun}" for owner, nouns in _KINDS_BY_OWNER.items() for noun in nouns.split())
+
 FIXED_EXPRESSIONS = (
     "arm's length",
     "at the expense of",
