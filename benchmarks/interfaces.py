@@ -1,6 +1,6 @@
 """Every feature's time through its page, the REST API, its command and the library, as a Markdown table.
 
-OMP_NUM_THREADS=1 python -m benchmarks.interfaces [--large] [--only PATTERN]
+python -m benchmarks.interfaces [--large] [--only PATTERN]
 
 A command's time includes its start, and a first use of the site or library includes what it has to load. Jobs, on one
 worker, are timed until they are done.

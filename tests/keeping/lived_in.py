@@ -44,21 +44,15 @@ def lived_in_clause_study(site):
 
 def readings(site, study, reports=True):
     """Every export and report that the API gives for the study's id alone."""
-    paths = [
-        path
-        for path, methods in site.app.openapi()["paths"].items()
-        if "get" in methods
-        and "{study_id}" in path
-        and not _NOT_DATA.search(path)
-        and (reports or "/reports/" not in path)
-    ]
+    paths = [path for path, methods in site.app.openapi()["paths"].items() if "get" in methods and "{study_id}" in path]
     paths += [f"/api/studies/{{study_id}}/export?set={name}" for name in ("auto", "assisted", "everything")]
-    responses = {path: site.owner.get(path.format(study_id=study)) for path in paths}
-    assert all(response.status_code < 500 for response in responses.values())
-    return {
-        path: found.json() if "/json" in found.headers["content-type"] else found.content
-        for path, found in responses.items()
-    }
+    found = {}
+    for path in paths:
+        if not _NOT_DATA.search(path) and (reports or "/reports/" not in path):
+            response = site.owner.get(path.format(study_id=study))
+            assert response.status_code < 500
+            found[path] = response.json() if "/json" in response.headers["content-type"] else response.content
+    return found
 
 
 def assert_pages_open(site, study, kind="alternation"):

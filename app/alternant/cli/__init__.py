@@ -24,3 +24,9 @@ def main() -> None:
         cli()
     except (AlternantError, OSError) as error:
         sys.exit(f"Error: {error}")
+    except Exception as error:
+        from alternant.studies.database import will_pass
+
+        if not will_pass(error):
+            raise
+        sys.exit(f"Error: The database cannot be used at the moment: {getattr(error, 'orig', error)}")

@@ -57,7 +57,10 @@ def _all_rows(db: Session, study: Study, name: SetName) -> Iterator[Row]:
         .where(Item.study_id == study.id)
         .order_by(Item.document_id, Item.anchor)
     )
-    for item in db.execute(items.execution_options(yield_per=500)):
+    if name == "checked":  # of a large corpus, people have seen few documents
+        kept = select(Item.document_id).where(Item.study_id == study.id, _MEMBERS[name])
+        items = items.where(Item.document_id.in_(kept.correlate(None)))
+    for item in db.connection().execute(items.execution_options(yield_per=500)):
         by_machine = name == "auto" or (name == "assisted" and not item.judged)
         decision = {} if by_machine else item.decision or {}
         values = item.payload if name == "auto" else decided_row(item)  # type: ignore[arg-type]

@@ -106,7 +106,7 @@ def has_workers(db: Session) -> bool:
 def _interruptions(db: Session, job: Job) -> list[str]:
     if not db.scalar(select(Job.id).where(or_(Job.id == job.id, Job.parent_id == job.id), Job.starts > 1).limit(1)):
         return []
-    return ["This job was interrupted, by a stop of the server, a worker or the database, and resumed by itself."]
+    return ["This job was interrupted (a process or the database stopped, or the disk was full) and resumed."]
 
 
 def _hindrances(db: Session, job: Job) -> list[str]:

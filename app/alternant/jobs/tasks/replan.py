@@ -7,13 +7,15 @@ from alternant.studies.checking.plans import Placer
 from alternant.studies.database import BULK_ROWS
 from alternant.studies.tables import Item, Study
 
+_PLACED_BY = select(Item.id, Item.round_id, Item.shuffle, Item.restored, Item.payload)
+
 
 def run(work: Work) -> None:
     with work.database.read() as db:
         ids = db.scalars(select(Item.id).where(Item.study_id == work.study.id).order_by(Item.id)).all()
     for first in range(0, len(ids), BULK_ROWS):
         with work.database.read() as db:
-            items = db.scalars(select(Item).where(Item.id.in_(ids[first : first + BULK_ROWS]))).all()
+            items = db.connection().execute(_PLACED_BY.where(Item.id.in_(ids[first : first + BULK_ROWS]))).all()
         with work.database.bulk() as db:
-            Placer(db, db.get_one(Study, work.study.id)).move(items)
+            Placer(db, db.get_one(Study, work.study.id)).move(items)  # type: ignore[arg-type]
         work.progress(first, len(ids))
