@@ -181,3 +181,10 @@ def test_however_little_data_there_is_no_report_shows_a_non_number(rows, seed, s
     for report in model_report(results, sets[0]), comparison_report(formula, *sets, Coding()):
         text = b" ".join([as_json(report.results), *map(as_html, report.every(ReportTable))]).decode()
         assert not re.search(r"\b(nan|inf|None)\b", text + r_script(results, sets[0]))
+
+
+def test_where_refits_would_take_too_long_the_coefficients_still_come(table, monkeypatch):
+    monkeypatch.setattr("alternant.reports.analysis.REFIT_LEVELS", 10)
+    printed = run("model", table, "--formula", FORMULA + " + (1|speaker)").stdout
+    assert "no likelihood-ratio tests and no cross-validation" in printed and "LenDif: per unit" in printed
+    assert "10-fold" not in printed

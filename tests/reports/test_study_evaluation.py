@@ -146,3 +146,12 @@ def test_feature_agreement_between_people_and_with_the_machine(site, simulated_s
     assert (feature["people"]["value"], evaluated["accuracy"]["value"]) == (1, 0.75)
     assert feature["machine"]["value"] == pytest.approx(evaluated["kappa"]["value"]) != 1
     assert report(site, study, "agreement", round=round)["results"]["categories"] == ["nonpronominal", "pronominal"]
+
+
+def test_a_random_intercept_that_ruins_the_fit_is_left_out_and_named(site, simulated_study):
+    study = simulated_study(120)
+    rows = [{name: row[name] for name in ("verb", "construction", "LenDif")} for row in site.rows(study)]
+    upload(site, study, [row | {"speaker": f"{row['construction']}{at % 9}"} for at, row in enumerate(rows)])
+    found = report(site, study, set="reference", predictors=["LenDif"])
+    assert "The random intercept for speaker was left out" in notices(found)
+    assert found["results"]["final"]["model"]["coefficients"][1]["estimate"] < 0

@@ -103,7 +103,7 @@ def test_a_comparison_says_when_a_set_is_no_random_sample(site, simulated_study)
     study = simulated_study(200)
     judge(site.owner, site.owner.get(f"/api/studies/{study}/queue?limit=40").json(), "keep")
     found = report(site, study, "comparison", formula=FORMULA)
-    assert "40 of the 190 candidates in the queue have been checked. They came in random order" in notices(found)
+    assert "40 of the 190 candidates that passed the filters were checked. They came in random order" in notices(found)
     assert [each["column"] for each in found["results"]["shares"]] == ["construction", "medium"]
 
     judge(site.owner, [row for row in site.rows(study, "auto") if row["construction"] == "PP"][:15], "keep")
@@ -126,7 +126,9 @@ def test_the_article_has_counts_methods_and_the_replication_zip(site, simulated_
     (counted,) = (row for row in found["counts"]["counts"] if (row["Medium"], row["Genre"]) == ("spoken", "news"))
     assert (counted["Total"], counted["Verb types"]) == (len(news), len({row["verb"] for row in news}))
     assert "It found 100; filters excluded 5, and it accepted 85" in found["methods"]
-    assert "0 were kept and 3 rejected. A further 82 accepted candidates were used unchecked" in found["methods"]
+    assert re.search(
+        "0 were kept and 3 rejected.*A further 82 accepted candidates were used unchecked", found["methods"]
+    )
 
     sent = site.owner.get(
         f"/api/studies/{study}/reports/article", params={"formula": FORMULA, "file": "replication.zip"}

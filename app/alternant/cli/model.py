@@ -66,7 +66,7 @@ def model(
     if json:
         print(as_json(_essentials(found) | ({"against": nested} if nested else {})).decode())
         stderr.print(f"The model predicts {data.outcome_name(found.predicted)}.", soft_wrap=True)
-        for notice in notices(found, data):
+        for notice in notices(found, data.notes):
             stderr.print(str(notice), soft_wrap=True)
     elif report:
         present(report)

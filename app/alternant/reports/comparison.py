@@ -49,7 +49,9 @@ def comparison_report(
     names = (first.name, second.name) if first.name != second.name else (f"{first.name} (1)", f"{second.name} (2)")
     sides = list(zip(names, (comparison.first, comparison.second), (first, second), strict=True))
     warnings = [
-        Notice(f"[{name}] {each.text}", each.serious) for name, model, data in sides for each in notices(model, data)
+        Notice(f"[{name}] {each.text}", each.serious)
+        for name, model, data in sides
+        for each in notices(model, data.notes)
     ]
     verdict: list[Part] = [comparison.verdict]
     coefficients: list[Part] = [_differences(comparison, names, first)]

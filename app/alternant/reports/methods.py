@@ -30,19 +30,21 @@ def methods_paragraph(results: Results, data: Dataset) -> str:
             "Factors in interactions were sum-coded for this." if first.sum_coded else "",
             f"That left {_terms(model, data)}.",
         ]
-    references = [f"{levels[0]} ({name})" for name, levels in model.levels.items() if name not in model.sum_coded]
+    references = [
+        f"{levels[0]} ({data.phrase(name)})" for name, levels in model.levels.items() if name not in model.sum_coded
+    ]
     if references:
         sentences.append(f"Reference levels were {listed(references, 999)}.")
-    sentences.append(
-        "Coefficients have Wald tests and 95% intervals; predictors were ranked by likelihood-ratio tests."
-    )
+    sentences.append("Coefficients have Wald tests and 95% intervals.")
+    if results.final.importances:
+        sentences.append("Predictors were ranked by likelihood-ratio tests.")
     folds = results.final.cross_validation
     if model.accuracy is not None:
         sentences.append(
             f"The model classified {percent(model.accuracy)} of the instances correctly "
             f"(majority baseline {percent(model.baseline)}), with a concordance C of {shown(model.concordance, 3)}."
         )
-    if folds.accuracy and folds.concordance:
+    if folds and folds.accuracy and folds.concordance:
         sentences.append(
             f"In {folds.folds}-fold cross-validation{' of the final terms' if results.full else ''} (stratified by "
             f"outcome, seed {folds.seed}), accuracy was {percent(folds.accuracy.mean)} and C was "
@@ -56,4 +58,10 @@ def methods_paragraph(results: Results, data: Dataset) -> str:
 
 
 def _terms(model: Model, data: Dataset) -> str:
-    return listed((data.phrase(*term) for term in model.formula.terms), 999) or "only the intercept"
+    terms = model.formula.terms
+    mains, crossed = [term for term in terms if len(term) == 1], [term for term in terms if len(term) > 1]
+    for (name,) in mains:
+        if len(crossed) == len(mains) - 1 > 2 and all(name in term and len(term) == 2 for term in crossed):
+            names = listed((data.phrase(*term) for term in mains), 999)
+            return f"{names}, with the interactions of {data.phrase(name)} with each of the others"
+    return listed((data.phrase(*term) for term in terms), 999) or "only the intercept"

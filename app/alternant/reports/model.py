@@ -35,7 +35,7 @@ from alternant.stats.validation import CrossValidation, Spread
 def model_report(results: Results, data: Dataset) -> Report:
     analysis, model = results.final, results.final.model
     sections = [
-        Section("Summary", [*summary(model, data), *_strongest(analysis, data), *notices(model, data)]),
+        Section("Summary", [*summary(model, data), *_strongest(analysis, data), *notices(model, results.notes)]),
         Section("Against another model", _nested_parts(results.against) if results.against else []),
         Section("What favours which outcome", _effect_parts(analysis, data)),
         Section("Which predictors matter most", _importance_parts(analysis, data)),
@@ -60,8 +60,8 @@ def summary(model: Model, data: Dataset) -> list[str]:
     return [text]
 
 
-def notices(model: Model, data: Dataset) -> list[Notice]:
-    return [*map(Notice, data.notes), *(Notice(problem.message, problem.serious) for problem in model.problems)]
+def notices(model: Model, notes: Sequence[str]) -> list[Notice]:
+    return [*map(Notice, notes), *(Notice(problem.message, problem.serious) for problem in model.problems)]
 
 
 def _strongest(analysis: Analysis, data: Dataset) -> list[str]:
@@ -174,11 +174,8 @@ def _importance_parts(analysis: Analysis, data: Dataset) -> list[Part]:
 
 def _fit_table(results: Results) -> ReportTable:
     def measures(analysis: Analysis) -> dict[str, Cell]:
-        model, accuracy, concordance = (
-            analysis.model,
-            analysis.cross_validation.accuracy,
-            analysis.cross_validation.concordance,
-        )
+        model, folds = analysis.model, analysis.cross_validation
+        accuracy, concordance = (folds.accuracy, folds.concordance) if folds else (None, None)
         return {
             "Rows": count(model.rows),
             "Majority baseline": share(model.baseline),
@@ -195,12 +192,12 @@ def _fit_table(results: Results) -> ReportTable:
 
     models = {"Final model": results.final, "Full model": results.full} if results.full else {"Value": results.final}
     columns = [measures(analysis) for analysis in models.values()]
-    folds = results.final.cross_validation
-    note = (
-        "C is how often the model ranks two rows with different outcomes correctly: 0.5 is chance, 1 is perfect. "
-        f"Cross-validated figures come from rows that the model had not seen ({folds.folds} folds, seed {folds.seed}); "
-        "if they are much lower, the model is overfitted."
-    )
+    note = "C is how often the model ranks two rows with different outcomes correctly: 0.5 is chance, 1 is perfect."
+    if folds := results.final.cross_validation:
+        note += (
+            f" Cross-validated figures come from rows that the model had not seen ({folds.folds} folds, seed "
+            f"{folds.seed}); if they are much lower, the model is overfitted."
+        )
     rows = [[Cell(name), *(column[name] for column in columns)] for name in columns[0]]
     return ReportTable("fit", "Model quality", ["Measure", *models], rows, note)
 

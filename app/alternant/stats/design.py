@@ -14,7 +14,7 @@ from alternant.stats.formula import Formula, Term, quoted
 from alternant.stats.variables import Columns, Factor, Flags, Floats, Ints, Variable, is_missing, variable
 
 MAX_COEFFICIENTS = 300
-MAX_CROSSED_LEVELS = 6000  # of all random factors but the largest, together
+MAX_CROSSED_LEVELS = 4000
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,11 @@ class Design:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    @property
+    def crossed_levels(self) -> int:
+        """Of all random factors but the largest. A fit's time grows with the cube of it."""
+        return sum(sorted(len(group.levels) for group in self.groups.values())[:-1])
 
     def block(self, term: Term, variables: Mapping[str, Variable]) -> Floats:
         """The term's columns for the given values of its variables."""
@@ -166,7 +171,7 @@ def _check(design: Design) -> None:
             f"The model would have more than {MAX_COEFFICIENTS} coefficients. “{widest}” has {sizes[widest]:,} levels: "
             f"merge some, use fewer interactions, or make it a random intercept, (1|{quoted(widest)})."
         )
-    if sum(sorted(len(group.levels) for group in design.groups.values())[:-1]) > MAX_CROSSED_LEVELS:
+    if design.crossed_levels > MAX_CROSSED_LEVELS:
         raise InputError(
             f"The random intercepts other than the largest have more than {MAX_CROSSED_LEVELS:,} levels together. "
             "Leave one out, or merge its rare levels."

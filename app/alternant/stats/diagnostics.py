@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from alternant.stats.design import Design
-from alternant.stats.fit import MAX_SD, Fit
+from alternant.stats.fit import Fit
+from alternant.stats.laplace import MAX_SD
 
 EVENTS_PER_COEFFICIENT = 10
 MAX_INFLATION = 10

@@ -13,10 +13,9 @@ from threadpoolctl import ThreadpoolController
 from alternant.stats.crossed import Crossing
 from alternant.stats.design import Design
 from alternant.stats.estimable import Basis, plain_fit, separation
-from alternant.stats.laplace import Laplace, Solution
+from alternant.stats.laplace import MAX_SD, Laplace, Solution
 from alternant.stats.variables import Flags, Floats
 
-MAX_SD = 10  # in log odds; beyond it the groups decide the outcome alone and the approximation has broken down
 _threads = ThreadpoolController()
 
 

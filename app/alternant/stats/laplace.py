@@ -14,6 +14,7 @@ from scipy.optimize import minimize
 from alternant.stats.crossed import Crossing, Curvature
 from alternant.stats.variables import Floats
 
+MAX_SD = 10  # in log odds; beyond it the groups decide the outcome alone and the approximation has broken down
 _TOLERANCE = 1e-4  # on the gradient, in standard errors
 _NUDGE = 1e-5  # the finite difference, in standard errors
 
@@ -63,7 +64,7 @@ class Laplace:
             boundary = self._evaluate(parameters, point.modes)
             point = boundary if boundary.loss < point.loss + 1e-7 else point
         coefficients, sd = np.split(point.parameters, [self._width])
-        covariance = self._covariance(point) if errors else None
+        covariance = self._covariance(point) if errors and converged else None
         factors = [self._crossing.factor_of == factor for factor in range(len(sd))]
         return Solution(
             coefficients,
@@ -110,7 +111,19 @@ class Laplace:
             best = point if point.loss <= best.loss else best
             return point.loss, axes.T @ point.gradient
 
-        minimize(loss_and_gradient, np.zeros(len(axes)), jac=True, method="BFGS", options={"gtol": _TOLERANCE})
+        def give_up_if_running_away(_position: Floats) -> None:
+            if np.abs(best.parameters[self._width :]).max() > 2 * MAX_SD:
+                raise StopIteration
+
+        options = {"gtol": _TOLERANCE}
+        minimize(
+            loss_and_gradient,
+            np.zeros(len(axes)),
+            jac=True,
+            method="BFGS",
+            callback=give_up_if_running_away,
+            options=options,
+        )
         return best, bool(np.abs(axes.T @ best.gradient).max() < 100 * _TOLERANCE)
 
     def _covariance(self, point: Point) -> Floats | None:

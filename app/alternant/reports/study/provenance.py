@@ -38,6 +38,7 @@ def origin(db: Session, study: Study, name: str) -> str:
     kept, rejected = (_count(db, study, Item.outcome == outcome) for outcome in ("keep", "reject"))
     text += f" Of {judged:,} candidates checked by hand, {kept:,} were kept and {rejected:,} rejected"
     text += f"; {left:,} undecided ones were left out." if (left := judged - kept - rejected) else "."
+    text = " ".join([text, *checking_notes(db, study)])
     if added := _count(db, study, Item.restored, Item.excluded_by != "", Item.outcome == "keep"):
         text += f" The kept ones include {added:,} added or restored by hand."
     if name == "assisted" and (unchecked := _count(db, study, Item.accepted, ~Item.judged)):
@@ -76,12 +77,12 @@ def checking_notes(db: Session, study: Study) -> list[str]:
     queued, judged = _count(db, study, IN_QUEUE), _count(db, study, IN_QUEUE, Item.judged)
     if judged in (0, queued):
         return []
-    share = f"{judged:,} of the {queued:,} candidates in the queue have been checked"
+    share = f"{judged:,} of the {queued:,} candidates that passed the filters were checked"
     if plan_of(study).kind == "uncertain":
         return [f"{share}, the least certain first, so they are not a random sample of the candidates."]
     if (strays := _out_of_order(db, study)) > judged / 20:
-        return [f"{share}. They are not a random sample: about {strays:,} were picked out of the queue's random order."]
-    return [f"{share}. They came in random order, so they are a random sample of it."]
+        return [f"{share}. They are not a random sample: about {strays:,} were chosen outside the random order."]
+    return [f"{share}. They came in random order, so they are a random sample."]
 
 
 def _out_of_order(db: Session, study: Study) -> int:
