@@ -2,10 +2,11 @@
 
 import errno
 import os
+import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -23,14 +24,20 @@ from alternant.settings import Settings
 BULK_ROWS = 500
 BULK_PAUSE = 0.1  # seconds left to judgements between two bulk commits on SQLite
 AT_WORK = 5  # seconds after someone's last write during which the pause is kept
+PATIENCE = 60  # seconds that a writer waits for another process
 SQLITE_FILE = "alternant.sqlite"
 # Without these, a server that is switched off is waited for during hours.
 _POSTGRES_OPTIONS = {"connect_timeout": 10, "keepalives_idle": 20, "keepalives_interval": 5, "keepalives_count": 4}
 
 
+class BusyError(Exception):
+    """Someone else is writing."""
+
+
 class Database:
     def __init__(self, settings: Settings, *, in_worker: bool = False) -> None:
         self.settings, self._in_worker = settings, in_worker
+        self._announced = -1.0
         self.file: Path | None = None
         if settings.database_url:
             self.url = _postgres_url(settings.database_url)
@@ -48,9 +55,9 @@ class Database:
             connect_args={} if self.file else _POSTGRES_OPTIONS,
             hide_parameters=True,  # or people's texts and notes would be in the log of an error
         )
-        self._writer = self.engine.execution_options(writes=True)
+        self._writers = {wait: self.engine.execution_options(writes=True, wait=wait) for wait in (True, False)}
         # Threads wait in line here; SQLite's own wait is to sleep and try again, which is slower and unfair.
-        self._turn: AbstractContextManager[Any] = threading.Lock() if self.file else nullcontext()
+        self._turn = threading.Lock()
         if self.file:
             event.listen(self.engine, "connect", _configure_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
@@ -63,14 +70,15 @@ class Database:
         options = {} if self.file else {"isolation_level": "REPEATABLE READ"}
         return Session(self.engine.execution_options(**options), expire_on_commit=False)
 
-    def write(self, *, durable: bool = True) -> AbstractContextManager[Session]:
+    def write(self, *, durable: bool = True, wait: bool = True) -> AbstractContextManager[Session]:
         """A short transaction, committed on leaving. On SQLite, everyone else's writes wait for it.
 
-        Only a durable one is sure to outlast a power cut.
+        Only a durable one is sure to outlast a power cut. One that will not wait raises BusyError if it would have to.
         """
-        if self.file and not self._in_worker:
+        if self.file and not self._in_worker and time.monotonic() - self._announced > 1:
+            self._announced = time.monotonic()
             self.file.with_suffix(".at-work").touch()
-        return self._transaction(durable)
+        return self._transaction(durable, wait)
 
     @contextmanager
     def bulk(self) -> Iterator[Session]:
@@ -87,16 +95,29 @@ class Database:
                 yield session
             last_commit.touch()
 
+    def sync(self) -> None:
+        """Make what has been committed outlast a power cut.
+
+        It is what synchronous=FULL would do, but outside the writer's turn, so that writers wait for the disk together.
+        """
+        if self.file:
+            with suppress(FileNotFoundError), Path(f"{self.file}-wal").open("r+b", buffering=0) as log:
+                getattr(os, "fdatasync", os.fsync)(log.fileno())
+
     @contextmanager
-    def _transaction(self, durable: bool = True) -> Iterator[Session]:
-        with self._turn, Session(self._writer, expire_on_commit=False) as session, session.begin():
+    def _transaction(self, durable: bool = True, wait: bool = True) -> Iterator[Session]:
+        with ExitStack() as stack:
+            if self.file:
+                if not self._turn.acquire(blocking=wait):
+                    raise BusyError
+                stack.callback(self._turn.release)
+            session = stack.enter_context(Session(self._writers[wait], expire_on_commit=False))
+            stack.enter_context(session.begin())
             if self._in_worker and not self.file:  # a worker that freezes must not keep its locks
                 session.connection().exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '30s'")
             yield session
-        if durable and self.file:
-            # As synchronous=FULL would, but after the turn has passed on, so that writers wait for the disk together.
-            with suppress(FileNotFoundError), Path(f"{self.file}-wal").open("r+b", buffering=0) as log:
-                os.fsync(log.fileno())
+        if durable:
+            self.sync()
 
 
 def is_disk_full(error: Exception) -> bool:
@@ -145,7 +166,7 @@ def _postgres_url(address: str) -> Any:
 def _configure_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # we say BEGIN ourselves
     for pragma in (
-        "busy_timeout=60000",
+        f"busy_timeout={PATIENCE * 1000}",
         "journal_mode=WAL",
         "synchronous=NORMAL",
         "foreign_keys=ON",
@@ -156,6 +177,25 @@ def _configure_sqlite(connection: Any, _record: object) -> None:
 
 
 def _begin_sqlite(connection: Connection) -> None:
-    # A plain BEGIN that later writes fails at once if someone else has written in between.
-    begin = "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
-    connection.connection.cursor().execute(begin)
+    run = connection.connection.cursor().execute
+    options = connection.get_execution_options()
+    if not options.get("writes"):
+        run("BEGIN")
+        return
+    # A plain BEGIN that later writes fails at once if someone else has written in between. And SQLite's own wait
+    # for the lock sleeps ever longer, up to 100 ms, so it would often double the time that a judgement waits.
+    run("PRAGMA busy_timeout=0")
+    deadline = time.monotonic() + PATIENCE
+    try:
+        while True:
+            try:
+                run("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
+                    raise OperationalError("BEGIN IMMEDIATE", None, error) from error
+                if not options.get("wait", True):
+                    raise BusyError from error
+                time.sleep(0.001)
+    finally:
+        run(f"PRAGMA busy_timeout={PATIENCE * 1000}")

@@ -23,7 +23,7 @@ from alternant.versions import installed_versions
 
 # An item with this `excluded_by` is one that the machine does not propose: it was added, or found only earlier.
 UNDETECTED = "not_detected"
-ITEMS_A_COMMIT = 100  # each brings an entry, and several index rows
+ITEMS_A_COMMIT = 50  # each brings an entry, and several index rows
 PHRASES = ("first_phrase", "second_phrase")
 
 Found = tuple[Part, Document, Row]

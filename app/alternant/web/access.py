@@ -1,7 +1,7 @@
 """Who a route is for. A route on a study takes one of these, which finds the study by the id in its path."""
 
 from collections.abc import Awaitable, Callable
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from fastapi import Depends, Path, Request
 from starlette.concurrency import run_in_threadpool
@@ -10,8 +10,8 @@ from alternant.studies.database import Database
 from alternant.studies.people.access import Access, Role, access_to, note_answers_seen
 from alternant.studies.study import last_judgement
 from alternant.studies.tables import Person
+from alternant.web.quick import look_up
 
-T = TypeVar("T")
 PathId = Annotated[int, Path(ge=1, le=2**31 - 1)]
 
 
@@ -21,11 +21,6 @@ async def _database(request: Request) -> Database:
 
 async def _person(request: Request) -> Person:
     return request.state.person  # type: ignore[no-any-return]
-
-
-async def look_up(database: Database, read: Callable[..., T], *arguments: object) -> T:
-    """Read a row by its key. SQLite never makes a reader wait, and answers sooner than a thread could be woken."""
-    return read(*arguments) if database.file else await run_in_threadpool(read, *arguments)
 
 
 def _access(request: Request, id: int, role: Role, by_item: bool) -> Access:

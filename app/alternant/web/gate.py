@@ -10,8 +10,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from alternant.studies.database import Database
 from alternant.studies.people.credentials import holder
 from alternant.studies.tables import Person
-from alternant.web.access import look_up
 from alternant.web.failures import database_failure, failure
+from alternant.web.quick import look_up
 from alternant.web.rendering import route_path
 from alternant.web.sessions import session_secret
 

@@ -45,14 +45,6 @@ _END_LEASE = delete(Lease.__table__).where(  # type: ignore[arg-type]
 )
 
 
-def judge(access: Access, item_id: int, answer: Answer) -> Json | None:
-    """Store an answer, once, however often it is sent. In training, returns the owner's answer and explanation."""
-    # Recomputing features takes a parser, so it happens before the transaction.
-    corrected = correct(access, item_id, answer.corrections) if answer.corrections else ({}, {})
-    with access.database.write() as db:
-        return record(db, access, item_id, answer, *corrected).guide
-
-
 def correct(access: Access, item_id: int, corrections: Json) -> tuple[Json, Row]:
     """The corrections, checked, and every column that changes with them."""
     with access.database.read() as db:
@@ -73,6 +65,7 @@ def correct(access: Access, item_id: int, corrections: Json) -> tuple[Json, Row]
 
 
 def record(db: Session, access: Access, item_id: int, answer: Answer, corrections: Json, changes: Row) -> Entry:
+    """Store an answer, with what `correct` made of its corrections: once, however often it is sent."""
     item = item_of(db, access.study.id, item_id, lock=True)
     key = {"item": item.id, "round": answer.round or item.round_id}
     found = db.execute(_ENTRY, key).first()

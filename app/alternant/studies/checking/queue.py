@@ -71,16 +71,15 @@ _RECOUNT = (
 _LOAD = select(Item).where(Item.id.in_(_ITEMS))
 
 
-def next_turns(access: Access, limit: int, round_id: int | None = None, skip: Collection[int] = ()) -> list[Turn]:
+def next_turns(
+    db: Session, access: Access, limit: int, round_id: int | None = None, skip: Collection[int] = ()
+) -> list[Turn]:
     """The person's next items, other than those in `skip`. Asking again gives the same ones until they are answered."""
     wanted: list[tuple[Round, int, int]] = []
-    with access.database.write(durable=False) as db:
-        for round in queue_rounds(db, access.study.id, round_id):
-            if len(wanted) < limit:
-                wanted += [
-                    (round, *entry) for entry in _lease(db, round.id, access.person.id, limit - len(wanted), skip)
-                ]
-        items = {item.id: item for item in db.scalars(_LOAD, {"items": [item_id for _, item_id, _ in wanted]})}
+    for round in queue_rounds(db, access.study.id, round_id):
+        if len(wanted) < limit:
+            wanted += [(round, *entry) for entry in _lease(db, round.id, access.person.id, limit - len(wanted), skip)]
+    items = {item.id: item for item in db.scalars(_LOAD, {"items": [item_id for _, item_id, _ in wanted]})}
     return [Turn(round, items[item_id], needed) for round, item_id, needed in wanted]
 
 

@@ -7,12 +7,15 @@ from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 
 from alternant.errors import ForbiddenError, InputError, NotFoundError
-from alternant.studies.checking.judgements import Answer, Id, judge
+from alternant.studies.checking.judgements import Answer, Id, correct, record
 from alternant.studies.checking.outcomes import names_of
 from alternant.studies.checking.progress import Progress, adjudication_progress, own_progress
 from alternant.studies.checking.queue import disputed_turns, earlier_turns, next_turns
+from alternant.studies.people.access import Access
+from alternant.studies.tables import Json
 from alternant.web.access import Checker, ItemChecker, Reviewer
 from alternant.web.cards import Card, cards
+from alternant.web.quick import write_briefly
 
 router = APIRouter(tags=["checking"])
 
@@ -30,26 +33,28 @@ class ItemAnswer(Answer):
     id: Id
 
 
-# These two are called for every key press. As coroutines they take one trip to a thread, where FastAPI would make two.
 @router.get("/studies/{study_id}/queue")
 async def queue(access: Checker, skip: Skip = (), limit: Limit = 20, round: Id | None = None) -> list[Card]:
     """Your next items. They are kept for you for ten minutes, and given again until you answer them."""
-    return await run_in_threadpool(lambda: cards(access.study, next_turns(access, limit, round, set(skip))))
+    turns = await write_briefly(
+        access.database, lambda db: next_turns(db, access, limit, round, set(skip)), durable=False
+    )
+    return cards(access.study, turns)
 
 
 @router.put("/candidates/{item_id}/judgement")
 async def put_judgement(access: ItemChecker, item_id: int, answer: Answer) -> Receipt:
     """Safe to repeat. The answer is committed before this returns."""
-    return Receipt(id=item_id, guide=await run_in_threadpool(judge, access, item_id, answer))
+    return Receipt(id=item_id, guide=await _judge(access, item_id, answer))
 
 
 @router.post("/studies/{study_id}/judgements")
-def post_judgements(access: Checker, answers: Annotated[list[ItemAnswer], Body(max_length=200)]) -> list[Receipt]:
+async def post_judgements(access: Checker, answers: Annotated[list[ItemAnswer], Body(max_length=200)]) -> list[Receipt]:
     """Several answers at once. One that cannot be stored says why in `refused`, and the others are stored."""
     receipts = []
     for answer in answers:
         try:
-            receipts.append(Receipt(id=answer.id, guide=judge(access, answer.id, answer)))
+            receipts.append(Receipt(id=answer.id, guide=await _judge(access, answer.id, answer)))
         except (InputError, NotFoundError, ForbiddenError) as error:
             receipts.append(Receipt(id=answer.id, refused=str(error)))
     return receipts
@@ -86,3 +91,12 @@ def rulings(access: Reviewer, limit: Limit = 20, before: Id | None = None) -> li
 def rulings_progress(access: Reviewer) -> Progress:
     with access.database.read() as db:
         return adjudication_progress(db, access)
+
+
+async def _judge(access: Access, item_id: int, answer: Answer) -> Json | None:
+    """In training, returns the owner's answer and explanation."""
+    # Recomputing features takes a parser, so it happens before the transaction.
+    corrected = (
+        await run_in_threadpool(correct, access, item_id, answer.corrections) if answer.corrections else ({}, {})
+    )
+    return await write_briefly(access.database, lambda db: record(db, access, item_id, answer, *corrected).guide)
