@@ -14,7 +14,7 @@ from alternant.corpus.document import Document
 RELEVANCE = "relevance"  # any other question is a feature of two levels, and "yes" is its first level
 FOLDS = 10
 _SUREST = 7.0  # log odds; a surer machine could not be talked round
-_VECTOR_LENGTH = 3.0  # against a penalty of 1 on the weights: how readily answers move similar cases
+_VECTOR_LENGTH = 8.0  # against a penalty of 1 on the weights: how readily answers move similar cases
 
 
 class Evidence(NamedTuple):

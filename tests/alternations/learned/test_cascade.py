@@ -46,6 +46,9 @@ def test_it_is_the_default():
         ("He sent a copy of the report to the council.", ("send", "PP", "the council", "a copy of the report")),
         ("I e-mailed it to Priya yesterday.", ("e-mail", "PP", "Priya", "it")),
         ("🎁 She’s lent us her “lucky” pen.", ("lend", "DO", "us", "her “lucky” pen")),
+        ("- We sent the parcel to Zoë.", ("send", "PP", "Zoë", "the parcel")),
+        ("I gave you guys the keys", ("give", "DO", "you guys", "the keys")),
+        ("They of-\nfered my nan a seat.", ("offer", "DO", "my nan", "a seat")),
         ("so um i gave uh him the the old map and then we left", ("give", "DO", "him", "the old map")),
         ("yeah and they sold the farm to a neighbour i think", ("sell", "PP", "a neighbour", "the farm")),
     ],
@@ -73,6 +76,7 @@ def test_near_misses_are_not_accepted(detector, text):
     [
         ("Please send me the invoice.", "imperative"),
         ("Could you show her the garden?", "question"),
+        ("so did they give you the job", "question"),
         ("He handed over the keys to the porter.", "phrasal"),
         ("We paid little attention to the forecast.", "fixed"),
         ("They gave us a map and a compass.", "coordinated"),
@@ -103,7 +107,7 @@ def test_features_have_values_and_reasons(detector):
         "new",
     ]
     assert [charm[name].value for name in ("AnRec", "ConTh", "GivRec")] == ["inanimate", "abstract", "new"]
-    assert "its head occurs earlier" in cup["GivRec"].why
+    assert "“cup”" in cup["ConTh"].why and "% sure" in cup["ConTh"].why
 
 
 def test_a_corrected_span_gets_its_own_features(detector):

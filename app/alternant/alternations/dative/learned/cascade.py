@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -26,10 +27,11 @@ from alternant.language.parse import Parse, parse_lazily
 from alternant.language.sentences import sentence_around
 
 SCREEN_PASSES = -5.5  # log odds
-WORTH_A_GLANCE = -3.5  # log odds of the least likely candidate: 3%
+WORTH_A_GLANCE = -4.5  # log odds of the least likely candidate: 1%
 PARSER_DISSENTS = -0.7  # added to the log odds where the parser sees no such construction
 # What a filter's own test adds to the encoder's log odds, when it does not fire and when it does.
-PARSER_VOTES = {"imperative": (-1.0, 1.5), "question": (-0.5, 2.5), "phrasal": (-1.0, 2.5), "coordinated": (1.0, 5.0)}
+PARSER_VOTES = {"imperative": (-2.0, 1.5), "question": (-0.5, 2.5), "phrasal": (-1.0, 2.5), "coordinated": (1.0, 5.0)}
+SURELY_EXCLUDED = 6.0  # below this a filter only doubts, so that a checker can save a real instance
 
 
 class Clause(NamedTuple):
@@ -53,8 +55,9 @@ class LearnedDetector(RulesDetector):
         self.weights = weights
         self._screen = Screen(weights / "screen.npz")
         self._top_layer: TopLayer = {}
-        for name in self._excluding.keys() & PARSER_VOTES:
-            self._excluding[name] = partial(_with_encoder, name, self._excluding[name])
+        shared = {name: test for name, test in self._excluding.items() if name in PARSER_VOTES}
+        self._excluding |= {name: partial(_with_encoder, name, test, SURELY_EXCLUDED) for name, test in shared.items()}
+        self._doubting = {name: partial(_with_encoder, name, test, 0) for name, test in shared.items()}
 
     def with_top_layer(self, top_layer: TopLayer) -> "LearnedDetector":
         refitted = copy(self)
@@ -75,7 +78,10 @@ class LearnedDetector(RulesDetector):
         for (index, clause, _, reading), parse in zip(proposed, parses, strict=True):
             instance = self._instance(clause, parse, reading)
             log_odds = self._corrected(RELEVANCE, instance, self._relevance(instance))
-            candidates[index].append(self.candidate(instance, probability_of(log_odds)))
+            found = self.candidate(instance, probability_of(log_odds))
+            candidates[index].append(
+                found if found.excluded_by else replace(found, doubted_by=self.doubted_by(instance))
+            )
         return candidates
 
     def instances(self, clauses: Sequence[Clause]) -> Iterator[ReadInstance]:
@@ -138,7 +144,7 @@ class LearnedDetector(RulesDetector):
         return evidence.log_odds
 
 
-def _with_encoder(name: str, by_parse: Test, instance: Instance) -> bool:
+def _with_encoder(name: str, by_parse: Test, least_log_odds: float, instance: Instance) -> bool:
     """The encoder learned these filters from a better parser than the one at hand."""
     assert isinstance(instance, ReadInstance)
-    return instance.reading.at_verb(name) + PARSER_VOTES[name][by_parse(instance)] > 0
+    return instance.reading.at_verb(name) + PARSER_VOTES[name][by_parse(instance)] > least_log_odds

@@ -7,6 +7,7 @@ EXCLUSIONS = ("imperative", "question", "phrasal", "coordinated")
 EDGES = ("first_start", "first_end", "second_start", "second_end")
 SALIENCE = "salience"
 # Averaged over a phrase by salience. Relevance, for phrases that are given, is the sum over the verb and both phrases.
+# Definiteness and givenness only guide training.
 QUALITIES = ("animate", "concrete", "definite", "given", "relevant")
 
 CHANNEL = {name: n for n, name in enumerate((*FRAMES, *EXCLUSIONS, *EDGES, SALIENCE, *QUALITIES))}

@@ -1,6 +1,6 @@
 """The features that turn on meaning, each judged by the encoder and a cue model together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -21,15 +21,18 @@ class Judge(NamedTuple):
     role: str
     quality: str  # the encoder's channel
     cues_of: Callable[[Instance], cues.Cues]
+    offsets: Mapping[str, float]  # by construction
 
 
-# The encoder's share in each verdict, and the bias towards "given", were chosen on LCOD's development part.
+# The encoder's share in each verdict, the threshold for "given" and the offsets were chosen on LCOD's dev.csv.
 ENCODER_SHARE, ENCODER_SHARE_IN_RELEVANCE = 0.65, 0.35
 GIVEN_FROM = -0.5  # log odds
 GIVENNESS = {"GivRec": "recipient", "GivTh": "theme"}
 JUDGES = {
-    "AnRec": Judge("recipient", "animate", cues.animacy_cues),
-    "ConTh": Judge("theme", "concrete", cues.concreteness_cues),
+    "AnRec": Judge("recipient", "animate", cues.animacy_cues, {}),
+    # The encoder sees the construction and has learned that "to" goes with concrete themes. Left alone, its errors
+    # would lean that way and inflate the very effect that a study measures.
+    "ConTh": Judge("theme", "concrete", cues.concreteness_cues, {"DO": 1.0, "PP": -0.5}),
 }
 
 
@@ -41,7 +44,7 @@ def feature_evidence(instance: ReadInstance, weights: Path) -> dict[str, Evidenc
         by_encoder = instance.reading.quality(judge.quality, span)
         found, grounds = judge.cues_of(instance)
         by_cues = cues.log_odds(weights, name, found)
-        log_odds = ENCODER_SHARE * by_encoder + (1 - ENCODER_SHARE) * by_cues
+        log_odds = ENCODER_SHARE * by_encoder + (1 - ENCODER_SHARE) * by_cues + judge.offsets.get(instance.variant, 0)
         evidence[name] = Evidence(log_odds, instance.reading.vector(span), grounds)
     return evidence
 

@@ -1,0 +1,125 @@
+"""Refitting the top layer, and the recall audit."""
+
+from itertools import product
+
+import pytest
+
+from tests.fixtures import on_both_databases
+
+SUBJECTS = ["Ann", "The clerk", "My uncle", "Our neighbour", "The teacher", "Her friend"]
+MESSAGES = ["an answer", "a warning", "a reply", "some advice", "a message"]
+THINGS = ["a chair", "an apple", "a coat", "some bread", "a knife"]
+
+
+def judge(site, row, verdict, **fields):
+    site.owner.put(f"/api/candidates/{row['id']}/judgement", json={"verdict": verdict, **fields}).raise_for_status()
+
+
+def refit(site, study):
+    site.owner.post(f"/api/studies/{study}/top-layer").raise_for_status()
+    site.work()
+    return site.owner.get(f"/api/studies/{study}/top-layer").json()["trials"]
+
+
+def apply(site, study, *questions):
+    response = site.owner.put(f"/api/studies/{study}/top-layer", json={"questions": questions})
+    site.work()
+    return response
+
+
+@on_both_databases
+def test_a_study_gets_its_own_definition_of_concreteness_and_can_go_back(site):
+    themes = [*MESSAGES, *THINGS, "a hint", "a hammer"]
+    study = site.study({"a.txt": "\n\n".join(f"{who} gave us {what}." for what, who in product(themes, SUBJECTS))})
+    before = site.rows(study)
+    assert [row["ConTh"] for row in before[-12:]] == ["abstract"] * 6 + ["concrete"] * 6
+    for row in before[:-12]:
+        judge(site, row, "keep", corrections={"features": {"ConTh": "concrete"}} if row["theme"] in MESSAGES else {})
+    assert refit(site, study)["ConTh"]["wanting"]  # every case is now concrete
+
+    site.upload(
+        study, {"b.txt": "\n\n".join(f"{who} gave us {what}." for who in SUBJECTS for what in ("hope", "time"))}
+    )
+    for row in site.rows(study)[len(before) : -2]:
+        judge(site, row, "keep")
+    trials = refit(site, study)
+    assert trials["ConTh"]["right_before"] < 5 and trials["ConTh"]["right_after"] > 25
+    assert trials["AnRec"]["wanting"] and apply(site, study, "AnRec").status_code == 422
+    assert site.rows(study)[len(before) - 12]["ConTh"] == "abstract"  # nothing changes until it is applied
+
+    apply(site, study, "ConTh").raise_for_status()
+    after = site.rows(study)
+    assert {row["ConTh"] for row in after[len(before) - 12 : len(before)]} == {"concrete"}
+    assert {row["ConTh"] for row in after[-2:]} == {"abstract"}
+    site.owner.delete(f"/api/studies/{study}/top-layer").raise_for_status()
+    site.work()
+    assert site.rows(study)[len(before) - 12]["ConTh"] == "abstract"
+
+
+def test_judgements_move_the_unjudged_candidates_only(site):
+    clauses = [
+        *(f"gave us {what}" for what in THINGS),
+        *(f"owed us {what}" for what in ("an apology", "an answer", "a favour")),
+    ]
+    study = site.study({"a.txt": "\n\n".join(f"{who} {clause}." for who, clause in product(SUBJECTS, clauses))})
+    before = site.rows(study)
+    assert all(row["accepted"] for row in before)
+    for row in before[:-8]:
+        judge(site, row, "reject" if row["verb"] == "owe" else "keep")
+    trial = refit(site, study)["relevance"]
+    assert (trial["answers"], trial["right_before"]) == (40, 25) and trial["right_after"] > 35
+
+    apply(site, study, "relevance").raise_for_status()
+    after = site.rows(study)
+    assert [row["accepted"] for row in after[-8:]] == [True] * 5 + [False] * 3
+    assert [row["probability"] for row in after[:-8]] == [row["probability"] for row in before[:-8]]
+
+
+def test_only_the_owner_refits_and_only_the_learned_method(site):
+    study = site.study({"a.txt": "Ann gave us a chair."})
+    assert site.join(study, "Bo", "adjudicator").post(f"/api/studies/{study}/top-layer").status_code == 403
+    assert refit(site, study)["relevance"]["wanting"]
+    genitives = site.study({"a.txt": "Ann's chair broke."}, "genitive")
+    assert "learned method" in site.owner.post(f"/api/studies/{genitives}/top-layer").text
+
+
+@pytest.fixture
+def audit(site):
+    """The address of an audit, with a sample that takes in all of the 16 dropped words."""
+    files = {
+        "north.txt": "Ann gave us a chair. The show was long. " * 6 + "Give me the map. " * 2,
+        "south.txt": "Bo sold a boat to the club. The offer lapsed. " * 8,
+        "metadata.csv": "document,variety\nnorth.txt,north\nsouth.txt,south\n",
+    }
+    address = f"/api/studies/{site.study(files)}/recall-audit"
+    site.owner.post(address, json={"size": 30}).raise_for_status()
+    site.work()
+    return address
+
+
+@on_both_databases
+def test_the_audit_estimates_misses_by_construction_and_part(site, audit):
+    words = site.owner.get(f"{audit}/words").json()
+    assert sorted(word["word"] for word in words) == ["Give"] * 2 + ["offer"] * 8 + ["show"] * 6
+    assert site.owner.get(audit).json()["estimates"][0]["recall"]["value"] is None
+
+    answers = {word["id"]: "DO" if word["word"] == "Give" else "none" for word in words}
+    site.owner.put(f"{audit}/answers", json=answers).raise_for_status()
+    estimates = site.owner.get(audit, params={"by": "variety"}).json()["estimates"]
+    recall = {(row["part"], row["variant"]): row["recall"]["value"] for row in estimates}
+    assert recall[None, None] == 14 / 16 and recall["north", "DO"] == 6 / 8 and recall["south", "PP"] == 1
+    assert recall["south", "DO"] is None
+
+
+def test_answers_are_not_discarded_unasked_nor_given_to_another_sample(site, audit):
+    first = site.owner.get(f"{audit}/words").json()[0]["id"]
+    assert site.owner.put(f"{audit}/answers", json={first: "maybe"}).status_code == 422
+    site.owner.put(f"{audit}/answers", json={first: "none"}).raise_for_status()
+    assert "discard 1" in site.owner.post(audit, json={"size": 30}).text
+    site.owner.post(audit, json={"size": 30, "discard_answers": True}).raise_for_status()
+    site.work()
+    assert site.owner.put(f"{audit}/answers", json={first: "none"}).status_code == 422
+    assert not site.owner.get(audit).json()["outdated"]
+    site.owner.post(audit.replace("recall-audit", "detection")).raise_for_status()
+    site.work()
+    assert site.owner.get(audit).json()["outdated"]
