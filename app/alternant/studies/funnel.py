@@ -34,16 +34,14 @@ def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
     groups = select(*fate, value.label("value"), func.count().label("size")).where(Item.study_id == study.id)
     *kept, size = groups.group_by(*(keys if by else fate)).subquery().c
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for doubted_by, excluded_by, accepted, restored, outcome, group, count in db.execute(
-        select(*kept, func.sum(size)).group_by(*kept)
-    ):
-        steps = ["all", _stage(excluded_by, doubted_by, accepted)]
-        if not excluded_by:
-            steps += ["queue", outcome]
-        elif restored or outcome != "open":
-            steps += ["restored", "queue", outcome]
+    for row in db.execute(select(*kept, func.sum(size).label("size")).group_by(*kept)):
+        steps = ["all", _stage(row.excluded_by, row.doubted_by, row.accepted)]
+        if not row.excluded_by:
+            steps += ["queue", row.outcome]
+        elif row.restored or row.outcome != "open":
+            steps += ["restored", "queue", row.outcome]
         for step in steps:
-            counts[step]["".join(group)] += count
+            counts[step][row.value] += int(row.size)
     described = {found.name: found.description for found in kind_of(study).filters}
     described[UNDETECTED] = "Added by a person, or found only by an earlier detection."
 

@@ -88,7 +88,8 @@ def store_items(db: Session, study: Study, found: Sequence[Found]) -> list[int]:
         (item.part_id, item.anchor): (item, seen)
         for item, seen in db.execute(near.with_for_update(of=Item, key_share=True))
     }
-    new, updated = [], []
+    new: list[Json] = []
+    updated = []
     for part, document, row in found:
         anchor = kind.anchor(row)
         if (part.id, anchor) in present:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Select, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from alternant.alternations.rows import Row, metadata_columns
 from alternant.errors import InputError
@@ -57,7 +57,7 @@ def metadata_names(db: Session, study: Study) -> dict[str, tuple[bool, str]]:
     stored = select(Detail.of_speaker, Detail.name).filter_by(study_id=study.id).distinct()
     return {
         column: (of_speaker, name)
-        for of_speaker, name in sorted(map(tuple, db.execute(stored)))
+        for of_speaker, name in sorted((row.of_speaker, row.name) for row in db.execute(stored))
         for column in metadata_columns(reserved, *(({}, {name: ""}) if of_speaker else ({name: ""}, {})))
     }
 
@@ -85,7 +85,7 @@ def value_of(db: Session, study: Study, column: str) -> ColumnElement[str]:
     """An SQL expression for an item's value in one of the grouping columns; NULL where it has none."""
     own = {name: getattr(Item, field) for field, name in kind_of(study).groups.items()}
     if column in own:
-        return own[column]  # type: ignore[no-any-return]
+        return own[column]
     cells, of_speaker = _cells(db, study, column, Detail.value)
     if of_speaker:
         return cells.where(Detail.subject == Item.speaker).correlate(Item).scalar_subquery()
@@ -111,7 +111,7 @@ def column_values(db: Session, study: Study, column: str, limit: int = 500) -> l
     return list(db.scalars(_cells(db, study, column, Detail.value)[0].distinct().order_by(Detail.value).limit(limit)))
 
 
-def _cells(db: Session, study: Study, column: str, wanted: ColumnElement[str]) -> tuple[Select[str], bool]:
+def _cells(db: Session, study: Study, column: str, wanted: InstrumentedAttribute[str]) -> tuple[Select[str], bool]:
     names = metadata_names(db, study)
     if column not in names:
         raise InputError(

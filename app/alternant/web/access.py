@@ -16,11 +16,11 @@ PathId = Annotated[int, Path(ge=1, le=2**31 - 1)]
 
 
 async def _database(request: Request) -> Database:
-    return request.app.state.database  # type: ignore[no-any-return]
+    return request.app.state.database
 
 
 async def _person(request: Request) -> Person:
-    return request.state.person  # type: ignore[no-any-return]
+    return request.state.person
 
 
 def _access(request: Request, id: int, role: Role, by_item: bool) -> Access:

@@ -42,7 +42,7 @@ def cards(study: Study, turns: Sequence[Turn], names: Mapping[int, str] | None =
                 feature=turn.round.feature,
                 html=html,
                 reading=variables["reading"],
-                answer=turn.answer and _as_answer(turn.answer),
+                answer=_as_answer(turn.answer) if turn.answer else None,
                 position=turn.position,
                 **{name: row[name] for name in ("document", "sentence", "sentence_start")},
             )

@@ -11,6 +11,6 @@ from alternant.studies.clauses.sentences import set_sentences
 def run(work: Work) -> None:
     with work.database.read() as db:
         sentences, current = list(set_sentences(db, work.study, "checked")), adopted_annotator(db, work.study)
-    annotator, *trial = retrain(sentences, current, work.progress)
+    found = retrain(sentences, current, work.progress)
     with work.database.write() as db:
-        propose(db, work.study, annotator, Trial(time.time(), *trial))
+        propose(db, work.study, found.annotator, Trial(time.time(), *found[1:]))

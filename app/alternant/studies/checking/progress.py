@@ -63,4 +63,5 @@ def _progress(db: Session, round_ids: Sequence[int], theirs: Sequence[ColumnElem
     done = db.scalars(select(func.count(distinct(Judgement.item_id))).where(*given).group_by(Judgement.round_id))
     times = sorted(db.scalars(select(Judgement.sequence).where(*given).order_by(Judgement.id.desc()).limit(PACE_OVER)))
     gaps = [later - earlier for earlier, later in pairwise(times) if later - earlier < BREAK]
-    return Progress(sum(done), left, 3_600_000 * len(gaps) / sum(gaps) if len(gaps) >= 5 and sum(gaps) else None)
+    worked = sum(gaps)
+    return Progress(sum(done), left, 3_600_000 * len(gaps) / worked if len(gaps) >= 5 and worked else None)

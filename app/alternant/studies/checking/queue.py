@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Select, bindparam, delete, exists, func, select, update
+from sqlalchemy import Integer, Select, bindparam, delete, exists, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from alternant.studies.checking.outcomes import ENTRIES, current, judgements_on
@@ -30,7 +30,7 @@ class Turn:
     position: int = 0  # where to go on from, when going further back
 
 
-_round, _person = bindparam("round"), bindparam("person")
+_round, _person = bindparam("round", type_=Integer), bindparam("person", type_=Integer)
 _ON_ENTRY = (Lease.item_id == Entry.item_id, Lease.round_id == Entry.round_id)
 _MINE = (Lease.round_id == _round, Lease.person_id == _person)
 _HELD = (
@@ -60,7 +60,7 @@ _LOCK_LAPSED = (
     .where(Entry.round_id == _round, Entry.item_id.in_(select(Lease.item_id).where(*_LAPSED)))
     .with_for_update(skip_locked=True, key_share=True)
 )
-_ITEMS = bindparam("items", expanding=True)
+_ITEMS = bindparam("items", type_=Integer, expanding=True)
 _END_LAPSED = delete(Lease).where(*_LAPSED, Lease.item_id.in_(_ITEMS))
 _RENEW = update(Lease).where(*_MINE).values(expires=bindparam("until"))
 _RECOUNT = (

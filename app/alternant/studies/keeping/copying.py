@@ -1,7 +1,7 @@
 """Rows from one store into another, whichever database each is on."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -43,7 +43,7 @@ def write_rows(db: Session, target: Table, rows: Rows) -> None:
 
 
 def copy_rows(
-    source: Session, target: Session, wanted: dict[Table, ColumnElement[bool]], on_progress: OnProgress
+    source: Session, target: Session, wanted: Mapping[Table, ColumnElement[bool]], on_progress: OnProgress
 ) -> None:
     done, total = 0, count_rows(source, wanted)
     for copied, where in wanted.items():
@@ -53,7 +53,7 @@ def copy_rows(
             on_progress(done, total)
 
 
-def count_rows(db: Session, wanted: dict[Table, ColumnElement[bool]]) -> int:
+def count_rows(db: Session, wanted: Mapping[Table, ColumnElement[bool]]) -> int:
     return sum(db.scalars(select(func.count()).select_from(of).where(where)).one() for of, where in wanted.items())
 
 
