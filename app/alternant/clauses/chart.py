@@ -82,7 +82,8 @@ def _chart(ids: list[int], found: Sequence[Span], firsts: NDArray[np.int64], las
     width = len(phrases)
     features = np.ones((len(rows), width + phrases.shape[1]), dtype=np.float32)
     np.maximum(start[firsts] + end[lasts] + start_match[firsts] * end_match[lasts], 0, out=features[:, : width - 1])
-    features[:, width:] = PHRASE_SCALE / 2 * (1 + np.tanh(features[:, :width] @ phrases / 2))  # the logistic function
+    # A logistic curve, wider and lower than the network's own, so that a doubtful phrase still shows.
+    features[:, width:] = PHRASE_SCALE / 2 * (1 + np.tanh((features[:, :width] @ phrases + 3) / 4))
     places = np.array(found)
     return Chart(places[rows, 0], places[columns, 1], features)
 

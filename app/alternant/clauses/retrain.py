@@ -15,10 +15,10 @@ from alternant.errors import InputError
 
 FEWEST, MOST = 50, 5_000  # sentences; more than this teach a last layer nothing further
 HELD_OUT = 0.2
-PULL = 100.0  # towards the shipped weights, so that a few sentences cannot undo what the model knows
+PULL = 300.0  # towards the shipped weights, so that a few sentences cannot undo what the model knows
 PHRASE_PULL = 1.0  # weaker, so that a known kind of phrase is the first thing to be given a label
 # Most runs of words are plainly nothing. A sample of them stands for the rest.
-PLAIN, SAMPLED = 0.002, 0.03
+PLAIN, PHRASE_LIKE, SAMPLED = 0.002, 0.1, 0.03
 
 
 class Retrained(NamedTuple):
@@ -101,6 +101,6 @@ def _examples(
     for start, end, label in clauses:
         labels[(chart.starts == start) & (chart.ends == end)] = 1 + LABELS.index(label)
     phrases = chart.features[:, len(span_layer("labels")) :].max(1) / PHRASE_SCALE
-    telling = (labels > 0) | (phrases > PLAIN * 10) | (softmax(chart.features @ prior)[:, 0] < 1 - PLAIN)
+    telling = (labels > 0) | (phrases > PHRASE_LIKE) | (softmax(chart.features @ prior)[:, 0] < 1 - PLAIN)
     kept = telling | (random.random(len(labels)) < SAMPLED)
     return chart.features[kept], labels[kept], np.where(telling, 1, 1 / SAMPLED).astype(np.float32)[kept]
