@@ -146,7 +146,7 @@ def span_agreement(db: Session, study: Study, round: Round) -> Report:
             f"{EXACT} F1 is twice the matches over the spans of both, pooled over every two people who annotated "
             "a sentence. The 95% intervals take sentences as their units."
         )
-        title = f"Span F1 between people, on {len(answers):,} sentences"
+        title = "Span F1 between people"
         parts.append(
             ReportTable("agreement", title, ("Label", "F1", "Matches", "Spans of both", "Sentences"), rows, note)
         )
