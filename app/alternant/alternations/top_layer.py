@@ -83,7 +83,7 @@ def cross_validate(evidence: Sequence[Evidence], answers: np.ndarray, importance
     folds = np.random.default_rng(0).permutation(len(evidence)) % FOLDS
     log_odds = np.zeros(len(evidence))
     for fold in range(FOLDS):
-        rest = np.flatnonzero(folds != fold)
+        rest = np.flatnonzero(folds != fold).tolist()
         correction = Correction(fit([evidence[n] for n in rest], answers[rest], importance[rest]).tolist(), [])
-        log_odds[folds == fold] = [correction.log_odds(evidence[n]) for n in np.flatnonzero(folds == fold)]
+        log_odds[folds == fold] = [correction.log_odds(evidence[n]) for n in np.flatnonzero(folds == fold).tolist()]
     return log_odds

@@ -28,10 +28,10 @@ class Judge(NamedTuple):
 ENCODER_SHARE, ENCODER_SHARE_IN_RELEVANCE = 0.65, 0.35
 GIVEN_FROM = -0.5  # log odds
 GIVENNESS = {"GivRec": "recipient", "GivTh": "theme"}
+# The encoder sees the construction, and has learned that "to" goes with inanimate recipients and concrete themes.
+# Without the offsets its errors would lean that way, and inflate the very effects that a study measures.
 JUDGES = {
-    "AnRec": Judge("recipient", "animate", cues.animacy_cues, {}),
-    # The encoder sees the construction and has learned that "to" goes with concrete themes. Left alone, its errors
-    # would lean that way and inflate the very effect that a study measures.
+    "AnRec": Judge("recipient", "animate", cues.animacy_cues, {"DO": -1.25, "PP": 0.25}),
     "ConTh": Judge("theme", "concrete", cues.concreteness_cues, {"DO": 1.0, "PP": -0.5}),
 }
 

@@ -35,9 +35,8 @@ class Reading:
 
     def log_odds(self, variant: str) -> float:
         """That the verb is an instance of this construction, rather than of the other or of none."""
-        return self.at_verb(variant) - float(
-            np.logaddexp(*(self.at_verb(other) for other in FRAMES if other != variant))
-        )
+        others = [self.at_verb(other) for other in FRAMES if other != variant]
+        return self.at_verb(variant) - float(np.logaddexp.reduce(others))
 
     def spans(self, variant: str) -> dict[str, Span] | None:
         """The best four edges that are in order, on whole words, and on either side of "to" where it needs one."""
