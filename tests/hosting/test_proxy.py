@@ -12,7 +12,9 @@ import httpx2
 import pytest
 from playwright.sync_api import expect
 
+from alternant.studies.uploads import SAMPLE_CORPUS
 from tests.faults.servers import eventually, free_port
+from tests.fixtures import assert_accessible
 
 MANUAL = Path(__file__).parents[2] / "docs" / "hosting.md"
 NGINX = """daemon off; master_process off; pid nginx.pid; error_log stderr; events {{}}
@@ -37,6 +39,7 @@ def proxied(site, tmp_path):
     public = f"https://lab.localhost:{outer}/alternant"
     serve = [sys.executable, "-m", "alternant.cli", "serve", "--no-browser", "--workers", "0", "--port", inner]
     settings = {"ALTERNANT_PUBLIC_URL": public, "ALTERNANT_DATA": str(tmp_path / "data"), "ALTERNANT_DATABASE_URL": ""}
+    settings["ALTERNANT_CORPORA"] = str(SAMPLE_CORPUS)
     with ExitStack() as stack:
         stack.callback(subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf"]).kill)
         server = subprocess.Popen(serve, env=os.environ | settings, stdout=subprocess.PIPE, text=True)
@@ -46,7 +49,7 @@ def proxied(site, tmp_path):
         yield public, link
 
 
-def test_the_main_job_stays_below_the_public_address(proxied, browser):
+def test_the_main_job_stays_below_the_public_address(proxied, site, browser, tmp_path):
     public, link = proxied
     context = browser.new_context(ignore_https_errors=True)
     page, responses = context.new_page(), []
@@ -67,6 +70,25 @@ def test_the_main_job_stays_below_the_public_address(proxied, browser):
     page.get_by_label("Name", exact=True).fill("Another")
     page.get_by_role("button", name="Create the study").click()
     page.wait_for_url(f"{public}/studies/2")
+    page.get_by_label("a corpus that is on the server").select_option("letter.txt")
+    assert_accessible(page)
+    page.get_by_role("button", name="Fetch it").click()
+    page.wait_for_url(f"{public}/studies/2/corpus/*")
+
+    page.goto(f"{public}/studies/1/settings")
+    assert_accessible(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the archive").click()
+    download.value.save_as(tmp_path / "study.alternant")
+    page.goto(public)
+    page.get_by_text("Import a study from its archive").click()
+    page.get_by_label("An archive made on").set_input_files(tmp_path / "study.alternant")
+    assert_accessible(page)
+    page.get_by_role("button", name="Import the study").click()
+    expect(page.get_by_text("No worker is running")).to_be_visible()
+    site.work()
+    expect(page.get_by_text("You have answered 1")).to_be_visible()
+
     page.goto(f"{public}/docs")
     expect(page.get_by_text("/api/studies", exact=True).first).to_be_visible()
     assert not [(url, status) for url, status in responses if status >= 400 or not url.startswith((public, "data:"))]
