@@ -68,3 +68,26 @@ def test_workers_give_the_same_table_for_a_users_own_alternation(corpus, monkeyp
     monkeypatch.setattr(detection, "FEW_BATCHES", 1)
     assert detect(corpus, "--alternation", declaration, "--workers", 2)[0] == alone
     assert [row["construction"] for row in alone] == ["zero", "that"]
+
+
+def test_a_word_list_of_ones_own_replaces_the_default(corpus):
+    (corpus / "c.txt").write_text("He deeded the farm to his son.")
+    (verbs := corpus.parent / "verbs.txt").write_text("Deed, send\n\n", encoding="utf-16")
+    rows, _ = detect(corpus, "--word-list", f"verbs={verbs}")
+    assert sorted(row["verb"] for row in rows) == ["deed", "send"]
+
+
+@pytest.mark.parametrize(
+    ("choice", "entry", "reason"),
+    [
+        ("verbs={}", "deeded", "not a dictionary form"),
+        ("verbs={}", "texting", "not a dictionary form"),
+        ("verbs={}", "gave", "a form of “give”"),
+        ("verbs={}.gone", "give", "cannot be read"),
+        ("nouns={}", "give", "lists: verbs"),
+    ],
+)
+def test_a_word_list_that_cannot_be_used_is_refused(corpus, choice, entry, reason):
+    (path := corpus.parent / "list.txt").write_text(entry)
+    with pytest.raises(InputError, match=reason):
+        detect(corpus, "--word-list", choice.format(path))

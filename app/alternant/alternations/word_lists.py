@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
-from alternant.alternations.declaration import WordList
+from alternant.alternations.declaration import Alternation, WordList
+from alternant.decoding import open_text
 from alternant.errors import InputError
 from alternant.language.lexicon import table, verb_lemma
 
 LONGEST = 10_000  # entries
+_INFLECTED = re.compile(r"\w*[aeiouy]\w*((?<!e)ed|ing|(?<![isu])s)")
 _SEPARATOR = re.compile(r"(?<=[\w*])\s*[,;\t]\s*")
 
 
@@ -27,4 +30,22 @@ def typed_entries(word_list: WordList, lines: Iterable[str]) -> list[str]:
             raise InputError(
                 f"{word_list.label}: “{verb}” is a form of “{lemma}”. List “{lemma}”; its forms are found."
             )
+        if (last := verb.rpartition("-")[2]) not in table("verbs") and _INFLECTED.fullmatch(last):
+            raise InputError(f"{word_list.label}: “{verb}” is not a dictionary form. List that; its forms are found.")
     return entries
+
+
+def lists_in_files(alternation: Alternation, choices: Iterable[str]) -> dict[str, list[str]]:
+    """Each choice is NAME=FILE."""
+    known, chosen = {found.name: found for found in alternation.word_lists}, {}
+    for choice in choices:
+        name, _, path = choice.partition("=")
+        if name not in known or not path or name in chosen:
+            names = ", ".join(known) or "none"
+            raise InputError(f"“{choice}”: give each word list once, as NAME=FILE. This alternation's lists: {names}.")
+        try:
+            with Path(path).expanduser().open("rb") as binary:
+                chosen[name] = typed_entries(known[name], open_text(binary))
+        except OSError as error:
+            raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    return chosen

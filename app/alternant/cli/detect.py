@@ -13,6 +13,9 @@ def detect(
     out: Annotated[Path, typer.Option(help="The table to write: .csv, .xlsx or .jsonl.", show_default=False)],
     alternation: Annotated[str, typer.Option(help="dative, genitive, particle, or your own FILE.toml.")] = "dative",
     method: Annotated[str, typer.Option(help="For datives, learned (the default) or rules.")] = "",
+    word_list: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=FILE", help="Replace a word list, e.g. verbs=my-verbs.txt.")
+    ] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Processes to use; one per core by default.")] = None,
     medium: Annotated[str, typer.Option(help="Spoken or written, for texts that no metadata table covers.")] = "",
     format: Annotated[str, typer.Option(help="Read every file as this, e.g. plain, ice or tei.")] = "",
@@ -26,6 +29,7 @@ def detect(
     from alternant.alternations import alternation_named
     from alternant.alternations.declaration import Settings
     from alternant.alternations.detection import detect_paths, write_candidates
+    from alternant.alternations.word_lists import lists_in_files
     from alternant.cli._progress import progress, stderr
     from alternant.corpus import ReadOptions
     from alternant.errors import InputError
@@ -37,7 +41,7 @@ def detect(
         declaration = declared_in(Path(alternation))
     else:
         declaration = alternation_named(alternation)
-    settings = Settings(declaration.method(Settings(method)))
+    settings = Settings(declaration.method(Settings(method)), lists_in_files(declaration, word_list or []))
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"{out} cannot be written: give --out a file name in a folder that exists.")
     if out.exists() and any(out.resolve().is_relative_to(path.resolve()) for path in paths):
