@@ -10,6 +10,7 @@ from alternant.clauses.annotator import Annotator
 from alternant.clauses.exchange import WRITERS, jsonl
 from alternant.clauses.spans import Clause, Sentence, as_json
 from alternant.studies.checking.sharing import Draw, draw_overlap
+from alternant.studies.funnel import funnel
 from alternant.studies.tables import Study
 from tests.clauses.marked import RIGHT, WRONG, marked
 from tests.fixtures import on_both_databases
@@ -241,3 +242,37 @@ def test_another_kind_of_study_has_none_of_this(site):
 def test_annotated_files_in_an_ordinary_upload_keep_their_spans(site, format):
     study = site.study({f"old.{format}": b"".join(WRITERS[format]([marked(WRONG)]))}, "clauses")
     assert bracketed(site, study) == [WRONG]
+
+
+def test_one_tsv_file_names_its_documents_so_that_importing_it_adds_nothing(site):
+    study = site.study({"my essay #1.txt": ESSAY, "é.txt": "It is late."}, "clauses")
+    exported = site.owner.get(f"/api/studies/{study}/clauses/export?format=tsv&set=auto").content
+    before, other = [(row["document"], row["text"]) for row in site.rows(study, "auto")], empty_study(site)
+    for into in (study, other):
+        import_spans(site, into, {"all.tsv": exported})
+        assert [(row["document"], row["text"]) for row in site.rows(into, "auto")] == before
+
+
+def test_reports_follow_a_split_sentence_into_a_merge(site):
+    study = site.study({"essay.txt": "I was tired I slept. Because it rained. We left."}, "clauses")
+    run_on, stranded, _ = ids(site, study)
+    answer(site.owner, run_on, "[M I was tired] [M I slept].", cuts=[12])
+    whole = "[M I was tired] [M I slept]. [S Because it rained]."
+    answer(site.owner, stranded, whole, sentence=marked(whole).text, sentence_start=0, cuts=[12]).raise_for_status()
+    errors = site.owner.get(f"/api/studies/{study}/reports/clause-errors").json()["results"]["errors"]
+    assert {error["kind"]: (error["suggested"], error["corrected"]) for error in errors} == {
+        "Sentence had to be split": ("I was tired I slept.", "I was tired ¶ I slept."),
+        "Sentence had to be merged": ("Because it rained.", "I was tired ¶ I slept. Because it rained."),
+    }
+    with site.database.read() as db:
+        steps = {step.label: step.counts.total() for step in funnel(db, db.get_one(Study, study)) if step.counts}
+    assert steps == {
+        "Found": 3,
+        "merged": 1,
+        "In the queue": 2,
+        "Accepted by the machine": 2,
+        "Kept": 1,
+        "Still open": 1,
+    }
+    counts = site.owner.get(f"/studies/{study}/clause-counts/result").text
+    assert "T-unit words ÷ T-units" in counts and "t_unit_words" not in counts

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, count
+from urllib.parse import quote, unquote
 
 import regex
 
@@ -14,18 +15,20 @@ LAYER, FEATURE = "webanno.custom.Clause", "label"
 _TOKEN = regex.compile(rf"{WORD.pattern}|(?!\s)\X")
 _IN_TEXT = re.compile(r"[\\\t\r\f]")
 _IN_TOKEN = re.compile(r"[\\\[\]|_;*]|->")
+_ID = re.compile(r"(\S+) #\d+")  # the document's name, quoted, and the sentence's number in the file
 _NAMES = {"\t": "t", "\r": "r", "\f": "f"}
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:
-    """The sentences as one text, with a line break between each two."""
+    """The sentences as one text, with a line break between each two. Their ids name their documents."""
     yield f"#FORMAT=WebAnno TSV 3.3\n#T_SP={LAYER}|{FEATURE}\n\n"
     origin, ids = 0, count(1)
     for number, sentence in enumerate((sentence for sentence in sentences if sentence.text.strip()), 1):
         text = sentence.text
         units = list(accumulate((2 if character > "\uffff" else 1 for character in text), initial=origin))
         names = {clause: f"{clause.label}[{next(ids)}]" for clause in outermost_first(sentence.clauses)}
-        lines = ["", *(f"#Text={_escaped(_IN_TEXT, line)}" for line in text.split("\n"))]
+        named = [f"#Sentence.id={quote(sentence.document)} #{number}"] if sentence.document else []
+        lines = ["", *named, *(f"#Text={_escaped(_IN_TEXT, line)}" for line in text.split("\n"))]
         tokens = [
             piece
             for match in _TOKEN.finditer(text)
@@ -68,6 +71,7 @@ def read(lines: Iterable[str]) -> list[Sentence]:
                 for layer, name in fields
                 if found.layer == layer
             ],
+            unquote(named[1]) if (named := _ID.fullmatch(sentence.id)) else "",
         )
         for sentence in sentences
     ]

@@ -7,7 +7,7 @@ from sqlalchemy import func, literal, select
 from sqlalchemy.orm import Session
 
 from alternant.studies.checking.outcomes import OUTCOMES
-from alternant.studies.items import UNDETECTED
+from alternant.studies.items import MERGED, UNDETECTED
 from alternant.studies.kinds import kind_of
 from alternant.studies.metadata import value_of
 from alternant.studies.selection import STAGES
@@ -38,7 +38,7 @@ def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
         steps = ["all", _stage(row.excluded_by, row.doubted_by, row.accepted)]
         if not row.excluded_by:
             steps += ["queue", row.outcome]
-        elif row.restored or row.outcome != "open":
+        elif row.restored or (row.outcome != "open" and row.excluded_by != MERGED):
             steps += ["restored", "queue", row.outcome]
         for step in steps:
             counts[step][row.value] += int(row.size)
@@ -66,7 +66,7 @@ def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
         *stage_step("restored", "−"),
         *stage_step("accepted"),
         *(
-            Step(label, "", {"outcome": outcome} | ({"stage": "queue"} if outcome == "open" else {}), counts[outcome])
+            Step(label, "", {"outcome": outcome, "stage": "queue"}, counts[outcome])
             for outcome, label in OUTCOME_LABELS.items()
         ),
     ]

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from alternant.errors import InputError
 from alternant.studies.checking.judgements import Id
-from alternant.studies.items import PHRASES, searchable
+from alternant.studies.items import MERGED, PHRASES, searchable
 from alternant.studies.kinds import kind_of
 from alternant.studies.metadata import has_value
 from alternant.studies.tables import Item, Judgement, Study
@@ -18,7 +18,7 @@ from alternant.studies.tables import Item, Judgement, Study
 FEW = 2_000
 _PLACE = (Item.document_id, Item.anchor)
 ANY = "*"
-_LET_IN = Item.restored | (Item.outcome != "open")
+_LET_IN = Item.restored | ((Item.outcome != "open") & (Item.excluded_by != MERGED))  # a merge overrides an answer
 STAGES: dict[str, tuple[str, ColumnElement[bool]]] = {
     "queue": ("In the queue", (Item.excluded_by == "") | _LET_IN),
     "accepted": ("Accepted by the machine", Item.accepted.expression),

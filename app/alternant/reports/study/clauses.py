@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 from sqlalchemy.orm import Session
@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from alternant.clauses import counts as counting
 from alternant.clauses.scores import OVERALL, Score, agreement, mistakes, scores
 from alternant.clauses.sentences import moved
-from alternant.clauses.spans import LABELS, Clause, Sentence
+from alternant.clauses.spans import LABELS, Clause, Sentence, words
 from alternant.reports.report import (
     Cell,
     Line,
@@ -31,6 +31,7 @@ from alternant.reports.study.queries import ClauseCountsQuery, ClauseErrorsQuery
 from alternant.studies.checking.outcomes import names_of
 from alternant.studies.clauses.evidence import Correction, corrections, overlap
 from alternant.studies.clauses.models import Trial
+from alternant.studies.clauses.readings import Reading
 from alternant.studies.clauses.sentences import sentence_of
 from alternant.studies.kinds.clauses import clause_study
 from alternant.studies.sets import SetName, set_rows
@@ -69,9 +70,11 @@ def clause_counts(db: Session, study: Study, query: ClauseCountsQuery) -> Report
         ]
         return ReportTable(name, title, ["Document", *map(_heading, columns)], rows)
 
-    defined = [[Cell(_heading(name)), Cell(text)] for name, text in COUNT_COLUMNS.items() if name != "document"]
+    described = COUNT_COLUMNS | {name: _heading(COUNT_COLUMNS[name]) for name in counting.RATIOS}
+    defined = [[Cell(_heading(name)), Cell(text)] for name, text in described.items() if name != "document"]
+    counted = [name for name in COUNT_COLUMNS if name not in ("document", "sentences", "checked", *counting.RATIOS)]
     parts: list[Part] = [
-        table("counts", "Clauses and T-units", ["sentences", "checked", "words", *LABELS, "t_units"], 0),
+        table("counts", "Clauses and T-units", ["sentences", "checked", *counted], 0),
         table("ratios", "Ratios", list(counting.RATIOS), 2),
         ReportTable("definitions", "Definitions", ("Column", "Definition"), defined),
     ]
@@ -235,15 +238,22 @@ def _errors(correction: Correction) -> Iterator[tuple[str, str, str]]:
     def marked(clause: Clause | None) -> str:
         return Sentence(suggested.text, [clause] if clause else []).bracketed()
 
-    if decided.cuts:
-        yield "Sentence had to be split", suggested.text, " ¶ ".join(part.text for part in decided.sentences())
+    # After a merge, a split may lie in the item's own sentence or in a neighbour on either side.
+    for stretch in pairwise((decided.start, *suggested.extent, decided.extent.end)):
+        pieces = [text for part in decided.sentences() if words(text := _clipped(part, *stretch))]
+        if len(pieces) > 1:
+            yield "Sentence had to be split", _clipped(decided, *stretch), " ¶ ".join(pieces)
     if decided.text != suggested.text:
-        yield "Sentence had to be merged", suggested.text, decided.text
+        yield "Sentence had to be merged", suggested.text, " ¶ ".join(p.text for p in decided.sentences())
     elif not decided.cuts:
         yield from (
             (kind, marked(found), marked(wanted))
             for kind, found, wanted in mistakes(suggested.clauses, decided.clauses)
         )
+
+
+def _clipped(reading: Reading, start: int, end: int) -> str:
+    return reading.text[max(start - reading.start, 0) : max(end - reading.start, 0)].strip()
 
 
 def trial_table(trial: Trial) -> ReportTable:

@@ -12,10 +12,8 @@ from alternant.errors import InputError
 from alternant.studies.checking.plans import Placer
 from alternant.studies.clauses.readings import Reading
 from alternant.studies.documents import load_parts
-from alternant.studies.items import decided_row, item_of, shown_row
+from alternant.studies.items import MERGED, decided_row, item_of, shown_row
 from alternant.studies.tables import Entry, Item, Json, Judgement, Study
-
-MERGED = "merged"  # as `excluded_by`: another item's answer has taken this sentence in
 
 
 def standing(rows: Sequence[Row]) -> Iterator[Row]:

@@ -17,10 +17,11 @@ from alternant.clauses.sentences import sentence_spans
 from alternant.clauses.spans import LABELS, WORD, Mark, Sentence, as_json
 from alternant.corpus.document import Document, Span
 from alternant.errors import NotFoundError
-from alternant.studies.clauses.merges import MERGED, is_merge, requeue_neighbours, standing
+from alternant.studies.clauses.merges import is_merge, requeue_neighbours, standing
 from alternant.studies.clauses.models import adopted_annotator
 from alternant.studies.clauses.readings import Reading, given_reading
 from alternant.studies.database import Database
+from alternant.studies.items import MERGED
 from alternant.studies.kinds import kind_of
 from alternant.studies.kinds.kind import Kind, Subject
 from alternant.studies.tables import Item, Json, StoredDocument, Study

@@ -41,7 +41,10 @@ def neighbouring_sentence(
 
 @router.get("/export", response_class=StreamingResponse)
 def export_clauses(access: Reviewer, set: SetName = "checked", format: SpanFormat = "jsonl") -> StreamingResponse:
-    """`spacy` is a DocBin. `tsv` is one WebAnno TSV 3 file, and `zip` holds one for each document."""
+    """`jsonl` is JSON Lines and `spacy` a DocBin. `zip` holds a WebAnno TSV 3 file for each document.
+
+    `tsv` is one such file for all of them, whose sentence ids name the documents.
+    """
     return download(export_spans(access.database, access.study, set, format), f"{access.study.name} {set}.{format}")
 
 
