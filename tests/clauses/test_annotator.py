@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from alternant.clauses.annotator import Annotator
 from alternant.clauses.decode import best_nesting
 from alternant.clauses.hints import hints
+from alternant.clauses.retrain import fit
 from alternant.clauses.scheme import Scheme, placements
 from alternant.clauses.scores import scores
 from alternant.clauses.spans import LABELS, Clause, Sentence, checked, words
@@ -96,6 +97,16 @@ def test_a_teams_habit_widens_the_scheme_and_a_slip_does_not():
         != best_nesting(dict.fromkeys(unusual, 0.9), Scheme())
     )
     assert Annotator.from_bytes(Annotator(annotate.weights, habit).to_bytes()).scheme == habit
+
+
+def test_a_convention_about_one_opening_word_is_learned_and_saved_and_spares_the_others():
+    labels = {"if": "E", "when": "S", "because": "S"}
+    mains, reasons = ("We stay in", "She calls me", "They complain"), ("it rains", "the bus is late", "he forgets it")
+    taught = [marked(f"[M {m}] [{labels[word]} {word} {r}].") for m in mains for word in labels for r in reasons]
+    retrained = Annotator.from_bytes(fit(taught).to_bytes())
+    for word, label in (labels | {"although": "S"}).items():
+        new = marked(f"[{label} {word.title()} the shop is shut], [M my brother cooks].")
+        assert retrained(new.text).clauses == new.clauses
 
 
 def test_hints_point_at_doubts_and_at_known_patterns():

@@ -1,6 +1,6 @@
 """The clause annotator: the shipped encoder under a last layer that a study can retrain."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from alternant.clauses.chart import Chart, Floats, charts, span_layer
+from alternant.clauses.chart import PHRASE_SCALE, Chart, Floats, charts, span_layer
 from alternant.clauses.decode import best_nesting
 from alternant.clauses.hints import Hint, hints
 from alternant.clauses.scheme import Scheme
@@ -20,6 +20,7 @@ from alternant.clauses.spans import FRAGMENT, LABELS, MAIN, Clause, Sentence, wo
 from alternant.errors import InputError
 
 WORTH_WEIGHING = 0.02
+FAINT = 0.1  # a likeness below this is taken as none
 BATCH = 256
 _threads = ThreadpoolController()
 
@@ -42,10 +43,20 @@ def softmax(scores: Floats) -> Floats:
     return odds / odds.sum(1, keepdims=True)
 
 
+def likenesses(features: Floats) -> Floats:
+    """A constant, then how much each run looks to the shipped model like each label and each kind of phrase."""
+    labels = span_layer("labels")
+    found = np.hstack([softmax(features[:, : len(labels)] @ labels), features[:, len(labels) :] / PHRASE_SCALE])
+    found[:, 0] = 1
+    return found * (found > FAINT)
+
+
 @dataclass(frozen=True, eq=False)
 class Annotator:
     weights: Floats  # a chart's features -> no span, then each label
     scheme: Scheme = field(default_factory=Scheme)
+    # For the runs that open with a given piece, such as "if": likenesses -> what to add to the scores.
+    by_opener: Mapping[int, Floats] = field(default_factory=dict)
 
     @classmethod
     def shipped(cls) -> "Annotator":
@@ -56,7 +67,8 @@ class Annotator:
         try:
             with np.load(BytesIO(saved)) as arrays:
                 scheme = Scheme(frozenset(arrays["allowed"].tolist()), bool(arrays["main_or_fragment"]))
-                annotator, base = cls(arrays["weights"], scheme), arrays["base"]
+                by_opener = dict(zip(arrays["openers"].tolist(), arrays["by_opener"], strict=True))
+                annotator, base = cls(arrays["weights"], scheme, by_opener), arrays["base"]
         except (ValueError, KeyError, EOFError, TypeError, BadZipFile) as error:
             raise InputError("This is not a clause model. Download one from a study's Model page.") from error
         if not np.array_equal(base, span_layer("labels")):
@@ -67,6 +79,8 @@ class Annotator:
         np.savez(
             saved := BytesIO(),
             weights=self.weights,
+            openers=list(self.by_opener),
+            by_opener=list(self.by_opener.values()),
             allowed=sorted(self.scheme.allowed),
             main_or_fragment=self.scheme.main_or_fragment,
             base=span_layer("labels"),
@@ -97,7 +111,13 @@ class Annotator:
         return Annotation(clauses, hints(text, clauses, probabilities), certainty)
 
     def _probabilities(self, chart: Chart) -> dict[Clause, float]:
-        table = softmax(chart.features @ self.weights)[:, 1:]
+        scores = chart.features @ self.weights
+        if self.by_opener:
+            alike = likenesses(chart.features)
+            for opener in self.by_opener.keys() & chart.openers.tolist():
+                opened = chart.openers == opener
+                scores[opened] += alike[opened] @ self.by_opener[opener]
+        table = softmax(scores)[:, 1:]
         if self.scheme.main_or_fragment:
             table[(chart.starts > chart.starts[0]) | (chart.ends < chart.ends[-1]), LABELS.index(FRAGMENT)] = 0
         return {

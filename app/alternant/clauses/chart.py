@@ -30,6 +30,7 @@ class Chart(NamedTuple):
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
     features: Floats  # the network's vector, a constant, and how much the run looks like each kind of phrase
+    openers: NDArray[np.int64]  # the run's first piece, by its number in the vocabulary
 
 
 @cache
@@ -85,7 +86,7 @@ def _chart(ids: list[int], found: Sequence[Span], firsts: NDArray[np.int64], las
     # A logistic curve, wider and lower than the network's own, so that a doubtful phrase still shows.
     features[:, width:] = PHRASE_SCALE / 2 * (1 + np.tanh((features[:, :width] @ phrases + 3) / 4))
     places = np.array(found)
-    return Chart(places[rows, 0], places[columns, 1], features)
+    return Chart(places[rows, 0], places[columns, 1], features, np.array(ids)[firsts])
 
 
 @cache

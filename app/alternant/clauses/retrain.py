@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alternant.clauses.annotator import Annotator, one_thread, softmax
+from alternant.clauses.annotator import Annotator, likenesses, one_thread, softmax
 from alternant.clauses.chart import PHRASE_SCALE, Chart, Floats, charts, span_layer
 from alternant.clauses.scheme import Scheme
 from alternant.clauses.scores import Score, scores
@@ -15,8 +15,11 @@ from alternant.errors import InputError
 
 FEWEST, MOST = 50, 5_000  # sentences; more than this teach a last layer nothing further
 HELD_OUT = 0.2
-PULL = 300.0  # towards the shipped weights, so that a few sentences cannot undo what the model knows
-PHRASE_PULL = 1.0  # weaker, so that a known kind of phrase is the first thing to be given a label
+PULL = 1000.0  # towards the shipped weights, so that a few sentences cannot undo what the model knows
+PHRASE_PULL = 10.0  # weaker, so that a known kind of phrase is the first thing to be given a label
+OPENER_PULL = 0.3  # weaker still, since what is learned of one opening word changes no other run
+# A span that the shipped model all but rules out is what shows the team's convention, so it counts several times.
+UNFORESEEN, EMPHASIS = 0.05, 3
 # Most runs of words are plainly nothing. A sample of them stands for the rest.
 PLAIN, PHRASE_LIKE, SAMPLED = 0.002, 0.1, 0.03
 
@@ -64,27 +67,42 @@ def retrain(
 
 @one_thread()
 def fit(sentences: Sequence[Sentence], on_read: Callable[[int], None] = lambda done: None) -> Annotator:
-    from scipy.optimize import minimize  # slow to import, and the site reads this module's limits
+    from scipy import sparse  # slow to import, and the site reads this module's limits
+    from scipy.optimize import minimize
 
     prior, random, rows = Annotator.shipped().weights, np.random.default_rng(0), []
     for done, sentence in enumerate(sentences, 1):
         rows += [_examples(chart, _on_words(sentence), prior, random) for chart in charts(sentence.text)]
         on_read(done)
-    features, labels, copies = map(np.concatenate, zip(*rows, strict=True))
-    wanted = np.eye(prior.shape[1], dtype=np.float32)[labels]
+    features, openers, labels, copies = map(np.concatenate, zip(*rows, strict=True))
+    shipped, wanted = features @ prior, np.eye(prior.shape[1], dtype=np.float32)[labels]
+    copies[(labels > 0) & (softmax(shipped)[wanted > 0] < UNFORESEEN)] *= EMPHASIS
+
+    # Each column is divided by the root of its pull, so that one penalty serves all and the search settles sooner.
+    scale = np.where(np.arange(len(prior)) < len(span_layer("labels")), PULL, PHRASE_PULL).astype(np.float32) ** -0.5
+    alike, dense = sparse.coo_array(likenesses(features)), features * scale
+    seen, groups = np.unique(openers, return_inverse=True)
+    width = alike.shape[1]
+    opened = sparse.csr_array(
+        (alike.data * OPENER_PULL**-0.5, (alike.row, groups[alike.row] * width + alike.col)),
+        shape=(len(labels), len(seen) * width),
+    )
+
+    def parts(flat: np.ndarray) -> list[Floats]:
+        return np.split(flat.astype(np.float32).reshape(-1, prior.shape[1]), [len(prior)])
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        change = flat.reshape(prior.shape)
-        found = softmax(features @ (prior + change).astype(np.float32))
-        surprise = -copies @ np.log(found[np.arange(len(labels)), labels].astype(float) + 1e-30)
-        gradient = features.T @ ((found - wanted) * copies[:, None])
-        return surprise + (pull * change**2).sum() / 2, (gradient + pull * change).ravel()
+        general, particular = parts(flat)
+        found = softmax(shipped + dense @ general + opened @ particular)
+        surprise = -copies @ np.log(found[wanted > 0].astype(float) + 1e-30)
+        errors = (found - wanted) * copies[:, None]
+        return surprise + flat @ flat / 2, np.vstack([dense.T @ errors, opened.T @ errors]).ravel() + flat
 
-    pull = np.full((len(prior), 1), PULL)
-    pull[len(span_layer("labels")) :] = PHRASE_PULL
-    best = minimize(loss, np.zeros(prior.size), jac=True, method="L-BFGS-B", options={"maxiter": 200})
+    start = np.zeros((len(prior) + opened.shape[1]) * prior.shape[1])
+    general, particular = parts(minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 200}).x)
+    by_opener = dict(zip(seen.tolist(), np.split(particular * OPENER_PULL**-0.5, len(seen)), strict=True))
     scheme = Scheme.followed_in([sentence.clauses for sentence in sentences])
-    return Annotator((prior + best.x.reshape(prior.shape)).astype(np.float32), scheme)
+    return Annotator(prior + general * scale[:, None], scheme, by_opener)
 
 
 def _on_words(sentence: Sentence) -> list[Clause]:
@@ -96,11 +114,12 @@ def _on_words(sentence: Sentence) -> list[Clause]:
 
 def _examples(
     chart: Chart, clauses: Sequence[Clause], prior: Floats, random: np.random.Generator
-) -> tuple[Floats, np.ndarray, Floats]:
+) -> tuple[Floats, np.ndarray, np.ndarray, Floats]:
     labels = np.zeros(len(chart.starts), dtype=np.int64)
     for start, end, label in clauses:
         labels[(chart.starts == start) & (chart.ends == end)] = 1 + LABELS.index(label)
     phrases = chart.features[:, len(span_layer("labels")) :].max(1) / PHRASE_SCALE
     telling = (labels > 0) | (phrases > PHRASE_LIKE) | (softmax(chart.features @ prior)[:, 0] < 1 - PLAIN)
     kept = telling | (random.random(len(labels)) < SAMPLED)
-    return chart.features[kept], labels[kept], np.where(telling, 1, 1 / SAMPLED).astype(np.float32)[kept]
+    copies = np.where(telling, 1, 1 / SAMPLED).astype(np.float32)
+    return chart.features[kept], chart.openers[kept], labels[kept], copies[kept]
