@@ -121,6 +121,21 @@ def test_a_run_on_is_split_and_a_stranded_clause_merged_with_no_span_lost(page, 
     expect(page.get_by_text("All done")).to_be_visible()
 
 
+def test_a_merged_neighbour_is_shown_once_also_when_the_answer_is_opened_again(page, server):
+    open_with(page, server, "We stayed at home. Because it rained. We left.")
+    after = page.locator("[data-context=after]")
+    press(page, "m")
+    expect(after).to_be_hidden()
+    press(page, "z")
+    expect(after).to_contain_text("rained")
+    expect(after).to_be_visible()
+    press(page, "r y")
+    expect(page.locator("section > .clauses")).to_contain_text("left")
+    press(page, "z")
+    expect(page.locator("section > .clauses")).to_contain_text("rained")
+    expect(after).to_be_hidden()
+
+
 def test_sixty_words_four_levels_deep_fit_on_the_screen(page, server):
     open_with(page, server, f"{marked(DEEP).text} Nobody knew.", DEEP)
     assert page.locator(".piece", has_text="polluted").locator(".bar").count() == 5

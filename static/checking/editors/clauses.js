@@ -22,6 +22,7 @@ function swallows(card, { sentence, sentence_start: start }, other) {
 
 export function attach(element, { card, corrections, screen }) {
   const [sentence, status, hintList] = [".clauses", ".status", ".hints"].map((part) => element.querySelector(part));
+  const contexts = element.querySelectorAll("[data-context]");
   const { pattern, hints: machineHints } = JSON.parse(element.dataset.clauses);
   // Edits that are not yet answered outlast a skip or a step back.
   const basis = JSON.stringify([corrections, card.answer?.sequence]);
@@ -54,6 +55,9 @@ export function attach(element, { card, corrections, screen }) {
   function show(refusal = "") {
     const { reading } = draft, found = hints();
     draw(sentence, reading, { picked, selection: selection(), hints: found });
+    const before = card.reading.sentence_start - reading.sentence_start;
+    const takenIn = { before, after: reading.points.length - before - [...card.reading.sentence].length };
+    for (const context of contexts) context.classList.toggle("merged", takenIn[context.dataset.context] > 0);
     const idle = reading.spans.length ? "" : "Nothing is marked. Go to a clause's first word with ← →, and press 1, 2, 3 or 4.";
     status.textContent = refusal || (picked ? `${picked.label} ${reading.excerpt(picked)}` : cursor === null ? idle : reading.excerpt(selection()));
     status.classList.toggle("refusal", !!refusal);
@@ -136,7 +140,6 @@ export function attach(element, { card, corrections, screen }) {
     if (!found) return show(response?.status < 500 && !response.ok ? await messageOf(response) : "Merging needs the server, which does not answer.");
     pick(null);
     change(reading.merged(found, found.between));
-    element.querySelector(`[data-context=${side}]`).classList.add("merged");
     show();
   }
 
