@@ -134,3 +134,22 @@ def test_correcting_a_span_recomputes_the_features():
     assert (described.lemma, described.sentence) == ("give", (0, len(text)))
     assert described.heads == {"recipient": "girl", "theme": "toy"}
     assert (described.features["NrTh"].value, described.features["LenDif"].value) == ("plural", 0)
+
+
+@pytest.mark.parametrize("method", ["rules", "learned"])
+@pytest.mark.parametrize(
+    ("text", "is_coordinated"),
+    [
+        ("God extends the same promise to him as was given to his father and grandfather.", False),
+        ("The app won't pitch you products or show you ads.", False),
+        ("I count out the money and pass it to the man, who glances at the currency and grants us permission.", False),
+        ("She sold the farm to a neighbour and moved to town.", False),
+        ("They gave us a map and a compass.", True),
+        ("We offer advice to students, parents and teachers.", True),
+        ("Age gave it that mellow, golden colour, the soft edges, and the smell of cedar.", True),
+        ("I sold it to Ann and to Bo.", True),
+    ],
+)
+def test_only_a_conjunction_between_verbs_themes_or_recipients_is_coordination(method, text, is_coordinated):
+    found = candidates(ALTERNATION.detector(Settings(method)), text)[0]
+    assert ("coordinated" in (found.excluded_by, found.doubted_by)) == is_coordinated

@@ -1,14 +1,16 @@
 """The first filters: real datives whose form something other than a free choice settles."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 
 from alternant.alternations.detector import Test
 from alternant.alternations.instance import Instance
 from alternant.language import pronouns, syntax
-from alternant.language.phrase import Phrase
+from alternant.language.phrase import Phrase, is_word
 from alternant.language.syntax import child, word_at
 
 _PARTICLES = frozenset({"across", "along", "around", "away", "back", "down", "off", "out", "over", "round", "up"})
+_JOINERS = frozenset({"and", "or", "nor", "but", "plus", "&", "/", "and/or"})
 
 
 def clausal(instance: Instance) -> bool:
@@ -67,6 +69,35 @@ def coordinated(instance: Instance) -> bool:
     last = max((token for phrase in instance.phrases.values() for token in phrase.tokens), default=verb)
     has_second_to = instance.variant == "PP" and word_at(last, 1) in ("and", "or") and word_at(last, 2) == "to"
     return (has_second_to and last.nbor(2).tag_ == "IN") or any(map(syntax.is_coordinated, instance.phrases.values()))
+
+
+def has_conjunction(instance: Instance) -> bool:
+    """One stands where it could join two verbs, themes or recipients, and not only clauses or something further off."""
+    verb = instance.anchor
+    if word_at(verb, 1) in _JOINERS | {","} or (
+        word_at(verb, -1) in _JOINERS and verb.i > 1 and _shares_objects(instance)
+    ):
+        return True
+    for phrase in instance.phrases.values():
+        # Up to a relative clause, which the first word cannot open.
+        own = takewhile(lambda token: not token.tag_.startswith("W"), phrase.tokens[1:])
+        if any(token.lower_ in _JOINERS for token in own) or _is_continued(phrase):
+            return True
+    return False
+
+
+def _is_continued(phrase: Phrase) -> bool:
+    """A conjunction or a list's comma follows, and what comes next opens no verb phrase or clause."""
+    if not phrase.tokens:
+        return False
+    last = phrase.tokens[-1]
+    if [word_at(last, distance) for distance in (1, 2, 3)] == ["as", "well", "as"]:
+        return True
+    rest = (token for token in last.doc[last.i + 1 :] if is_word(token) and token.tag_ not in ("CC", "RB"))
+    following = next(rest, None)
+    if word_at(last, 1) not in _JOINERS | {","} or following is None:
+        return False
+    return not following.tag_.startswith(("VB", "MD", "W")) and following.dep_ not in syntax.SUBJECTS
 
 
 def _shares_objects(instance: Instance) -> bool:

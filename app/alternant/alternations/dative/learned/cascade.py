@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alternant.alternations.candidate import Candidate, Value
+from alternant.alternations.dative.first_filters import has_conjunction
 from alternant.alternations.dative.learned import WEIGHTS
 from alternant.alternations.dative.learned.meaning import JUDGES, ReadInstance, feature_evidence
 from alternant.alternations.dative.learned.reader import Place, read
@@ -147,4 +148,7 @@ class LearnedDetector(RulesDetector):
 def _with_encoder(name: str, by_parse: Test, least_log_odds: float, instance: Instance) -> bool:
     """The encoder learned these filters from a better parser than the one at hand."""
     assert isinstance(instance, ReadInstance)
-    return instance.reading.at_verb(name) + PARSER_VOTES[name][by_parse(instance)] > least_log_odds
+    fires = by_parse(instance)
+    if name == "coordinated" and not (fires or has_conjunction(instance)):
+        return False  # the encoder heeds an "and" anywhere near
+    return instance.reading.at_verb(name) + PARSER_VOTES[name][fires] > least_log_odds
