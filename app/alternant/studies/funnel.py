@@ -45,10 +45,11 @@ def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
     described = {found.name: found.description for found in kind_of(study).filters}
     described[UNDETECTED] = "Added by a person, or found only by an earlier detection."
 
-    def filters(prefix: str) -> list[Step]:
+    def filters(prefix: str, stage: str) -> list[Step]:
+        """One filter may exclude where it is sure and doubt where it is not, so its name alone does not select."""
         names = dict.fromkeys([*described, *(step.removeprefix(prefix) for step in counts if step.startswith(prefix))])
         return [
-            Step(name, described.get(name, ""), {"filter": name}, counts[prefix + name], "−")
+            Step(name, described.get(name, ""), {"filter": name, "stage": stage}, counts[prefix + name], "−")
             for name in names
             if prefix + name in counts
         ]
@@ -58,10 +59,10 @@ def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
 
     return [
         Step("Found", "", {}, counts["all"]),
-        *filters("excluded "),
+        *filters("excluded ", "filtered"),
         *stage_step("restored", "+"),
         *stage_step("queue"),
-        *filters("doubted "),
+        *filters("doubted ", "doubted"),
         *stage_step("unlikely", "−"),
         *stage_step("restored", "−"),
         *stage_step("accepted"),

@@ -23,6 +23,8 @@ STAGES: dict[str, tuple[str, ColumnElement[bool]]] = {
     "queue": ("In the queue", (Item.excluded_by == "") | _LET_IN),
     "accepted": ("Accepted by the machine", Item.accepted.expression),
     "unlikely": ("Unlikely, says the machine", and_(~Item.accepted, Item.excluded_by == "", Item.doubted_by == "")),
+    "doubted": ("Doubted by a filter", and_(Item.excluded_by == "", Item.doubted_by != "")),
+    "filtered": ("Excluded by a filter, whether restored or not", Item.excluded_by != ""),
     "excluded": ("Excluded by any filter", (Item.excluded_by != "") & ~_LET_IN),
     "restored": ("Restored, added or judged all the same", (Item.excluded_by != "") & _LET_IN),
 }
@@ -34,7 +36,7 @@ class Selection(BaseModel):
     q: str = Field("", max_length=500, description="Words in the sentence")
     lemma: str = ""
     variant: str = ""
-    stage: Literal["", "queue", "accepted", "unlikely", "excluded", "restored"] = ""
+    stage: Literal["", "queue", "accepted", "unlikely", "doubted", "filtered", "excluded", "restored"] = ""
     filter: str = Field("", description="The filter that excluded or doubted it")
     outcome: Literal["", "keep", "reject", "unsure", "disputed", "open"] = ""
     column: str = Field("", description="A metadata column, which has to hold `value`")
