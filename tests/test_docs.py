@@ -43,6 +43,7 @@ def desk(tmp_path):
     texts = {
         "corpus/S1B-039.txt": "<I>\n<$A>\n<ICE-XX:S1B-039#1:1:A>\nI gave her the key\n</I>\n",
         "sentences.txt": "We left because it rained.\n",
+        "clauses.csv": "sentence,subject,object\nThe dog saw a cat.,The dog,a cat\n",
         "checked.csv": "construction,LenDif,PrnRec,verb\n" + "".join(checked),
         "brown.txt": brown,
         "semcor.tsv": semcor,
