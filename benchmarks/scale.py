@@ -60,6 +60,7 @@ def run(corpus: Path, workers: int, postgres: bool, upload: bool) -> float:
         seconds = time.perf_counter() - started
         meter.ended.set()
         assert state["status"] == "ready" and not state["jobs"][0]["messages"], state
+        server.database.fold_log()
         with server.database.read() as db:
             size = (
                 db.scalar(select(func.pg_database_size("postgres")))

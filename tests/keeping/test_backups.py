@@ -1,3 +1,4 @@
+import shutil
 import threading
 
 import pytest
@@ -11,7 +12,7 @@ from alternant.studies.database import Database
 from alternant.studies.keeping.backups import back_up, restore
 from alternant.studies.migration import open_database
 from alternant.studies.tables import Entry, Judgement
-from tests.fixtures import Site, on_both_databases
+from tests.fixtures import Server, Site, on_both_databases
 from tests.keeping.lived_in import readings
 from tests.studies.calls import judge, queue
 
@@ -83,3 +84,32 @@ def test_the_commands(home, tmp_path, monkeypatch):
     assert alternant("import-study", "study.alternant", data="elsewhere") == "1\n"
     alternant("export", "1", "--out", "checked.csv", data="elsewhere")
     assert (tmp_path / "checked.csv").read_bytes() == home.owner.get("/api/studies/1/export").content
+
+
+def test_an_empty_or_mistyped_store_does_not_replace_a_backup(home, database, tmp_path):
+    file = tmp_path / "backup"
+    assert back_up(home.database, file) == 1
+    good = file.read_bytes()
+    with pytest.raises(InputError, match="no studies"):
+        back_up(database, file)
+    mistyped = CliRunner().invoke(
+        cli, ["backup", str(file), "--data", str(tmp_path / "typo")], env={"ALTERNANT_DATABASE_URL": ""}
+    )
+    assert "There is no store" in str(mistyped.exception)
+    assert (file.read_bytes(), (tmp_path / "typo").exists()) == (good, False)
+
+
+def test_the_one_file_of_a_stopped_site_holds_everything(tmp_path):
+    server = Server(tmp_path / "data", "--workers", "0")
+    server.owner.post("/api/studies", json={"name": "Kept"}).raise_for_status()
+    server.process.terminate()
+    server.process.wait(60)
+    shutil.copyfile(server.database.file, tmp_path / "copy")
+    server.kill()
+    assert restore(open_database(Settings(data=tmp_path / "other", database_url="")), tmp_path / "copy") == 1
+
+
+@pytest.mark.parametrize(("name", "value"), [("PUBLIC_URL", "lab.example.org/alternant"), ("CORPORA", "nowhere")])
+def test_a_setting_that_cannot_work_is_named(tmp_path, name, value):
+    refused = CliRunner().invoke(cli, ["token", "--data", str(tmp_path)], env={f"ALTERNANT_{name}": value})
+    assert str(refused.exception).startswith(f"ALTERNANT_{name}: ")

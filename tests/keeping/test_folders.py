@@ -55,3 +55,9 @@ def test_several_folders_keep_their_files_apart(site, study, corpora):
         release(db, job)
     site.work()
     assert [row["document"] for row in site.rows(study)] == ["letters/1990/a.txt", "letters/b.txt", "news/b.txt"]
+
+
+def test_a_link_does_not_lead_out_of_an_offered_folder(site, study, corpora):
+    (corpora / "news/link.txt").symlink_to(corpora.parent / "private/d.txt")
+    refused = site.owner.post(f"/api/studies/{study}/folders", json={"folder": "news"})
+    assert "link.txt is a link that leads out" in refused.json()["detail"]

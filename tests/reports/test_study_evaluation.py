@@ -63,7 +63,7 @@ def test_against_a_hand_made_table_errors_are_grouped_by_cause(site, simulated_s
     assert "They zap him one." in page.text
 
     compared = report(site, study, "comparison", other="reference")
-    assert "had no values and could not be used" in notices(compared)
+    assert "had no values in one of the sets" in notices(compared)
     assert sum(compared["results"]["comparison"]["second"]["outcomes"].values()) == 30
 
 

@@ -176,3 +176,15 @@ def test_any_small_sample_gives_finite_numbers_or_says_why_not(simulate, rows, s
     found = model(f"y ~ length + pronoun*medium + genre {groups}", columns)
     for each in found.coefficients:
         assert (each.withheld and found.problems) or (np.isfinite([each.estimate, each.p]).all() and each.se < 1e4)
+
+
+def test_a_coefficient_that_a_large_spread_has_carried_off_is_withheld():
+    # Verbs decide nearly every row, and pronouns overturn them in all but one.
+    rows = [("PP" if verb % 2 else "DO", "noun", f"v{verb}") for verb in range(30) for _ in range(5)]
+    rows += [("PP", "pronoun", f"v{verb % 30}") for verb in range(0, 40, 2)] + [("DO", "pronoun", "v0")]
+    rows += [("DO" if verb % 2 else "PP", "noun", f"v{verb}") for verb in range(1, 16, 2)]
+    found = model(
+        "y ~ theme + (1|verb)", dict(zip(("y", "theme", "verb"), map(list, zip(*rows, strict=True)), strict=True))
+    )
+    assert problem(found, "runaway").terms == ("verb",)
+    assert [each.estimate for each in found.coefficients] == [None, None]

@@ -28,13 +28,29 @@ def configured(data: Path | None) -> "Settings":
         return Settings(data=data) if data else Settings()
     except ValidationError as error:
         fault = error.errors()[0]
-        raise SetupError(f"ALTERNANT_{str(fault['loc'][0]).upper()}: {fault['msg']}.") from error
+        raise SetupError(
+            f"ALTERNANT_{str(fault['loc'][0]).upper()}: {fault['msg'].removeprefix('Value error, ')}."
+        ) from error
 
 
 def opened(data: Path | None) -> "Database":
     from alternant.studies.migration import open_database
 
     return open_database(configured(data))
+
+
+def existing(data: Path | None) -> "Settings":
+    """For a command that needs a store to be there: a mistyped folder must not become an empty one."""
+    from alternant.studies.database import SQLITE_FILE
+
+    settings = configured(data)
+    if not (settings.database_url or (settings.data / SQLITE_FILE).exists()):
+        raise SetupError(f"There is no store in {settings.data}. Check --data or ALTERNANT_DATABASE_URL.")
+    return settings
+
+
+def opened_existing(data: Path | None) -> "Database":
+    return opened(existing(data).data)
 
 
 def study_named(database: "Database", name: str) -> "Study":

@@ -7,7 +7,7 @@ import typer
 
 from alternant.cli._jobs import follow
 from alternant.cli._progress import bar, stderr
-from alternant.cli._store import Data, StudyName, configured, opened, study_named
+from alternant.cli._store import Data, StudyName, existing, opened, opened_existing, study_named
 
 commands = typer.Typer()
 
@@ -20,9 +20,11 @@ def backup(file: Annotated[Path, typer.Argument(dir_okay=False)], data: Data = N
     from alternant.studies.database import Database
     from alternant.studies.keeping.backups import back_up
 
+    database = Database(existing(data))
     with bar("Backing up") as on_progress:
-        back_up(Database(configured(data)), file, on_progress)
-    stderr.print(f"Wrote {file}. It holds password hashes and the corpora, so keep it private.")
+        studies = back_up(database, file, on_progress)
+    stderr.print(f"Wrote {studies:,} {'study' if studies == 1 else 'studies'} from {database.file or database.url}.")
+    stderr.print(f"{file} holds password hashes and the corpora, so keep it private.")
 
 
 @commands.command()
@@ -42,7 +44,7 @@ def export_study(
     """Write one study to an archive that another server can import."""
     from alternant.studies.keeping.archives import write_archive
 
-    database = opened(data)
+    database = opened_existing(data)
     with bar("Archiving") as on_progress:
         write_archive(database, study_named(database, study).id, out, on_progress)
     stderr.print(f"Wrote {out}.")

@@ -7,7 +7,7 @@ import typer
 
 from alternant.cli._progress import stderr
 from alternant.cli._report import present
-from alternant.cli._store import Data, opened
+from alternant.cli._store import Data, opened_existing
 from alternant.errors import InputError, NotFoundError
 
 commands = typer.Typer()
@@ -50,7 +50,7 @@ def report(
     except ValidationError as error:
         raise InputError(f"{error.errors()[0]['loc'][0]}: {error.errors()[0]['msg']}.") from error
     with stderr.status("Working out the report"):
-        found, _ = Catalogue(opened(data)).report(study, query)
+        found, _ = Catalogue(opened_existing(data)).report(study, query)
     present(found, as_json=json, folder=out)
     for part in (part for section in found.sections for part in section.parts):
         if json and isinstance(part, Notice):
@@ -67,7 +67,7 @@ def reference(
     from alternant.reports.study.reference import import_reference
     from alternant.studies.tables import Study
 
-    database = opened(data)
+    database = opened_existing(data)
     with database.read() as db:
         found = db.get(Study, study)
     if found is None:

@@ -39,8 +39,11 @@ def serve(
     _exit_on_sigterm()
     Watch(database).look()  # clears away what a killed site has left
     _lock = move_in(database, f"site-{secrets.token_hex(8)}")  # for uploads: /tmp may be small, or be memory
-    with supervisor.workers(database.settings, supervisor.default_count() if workers is None else workers):
-        run(database, listener, open_browser=browser)
+    try:
+        with supervisor.workers(database.settings, supervisor.default_count() if workers is None else workers):
+            run(database, listener, open_browser=browser)
+    finally:
+        database.fold_log()  # people copy the file of a site that has stopped
 
 
 @commands.command()

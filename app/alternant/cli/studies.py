@@ -7,7 +7,7 @@ import typer
 
 from alternant.cli._jobs import follow
 from alternant.cli._progress import bar, progress
-from alternant.cli._store import Data, StudyName, opened, study_named
+from alternant.cli._store import Data, StudyName, opened, opened_existing, study_named
 from alternant.errors import InputError
 
 commands = typer.Typer()
@@ -59,7 +59,7 @@ def export(
     from alternant.studies.sets import set_codebook, set_rows, set_sizes
     from alternant.tables import write_table
 
-    database = opened(data)
+    database = opened_existing(data)
     found = study_named(database, study)
     with database.snapshot() as db, progress() as shown:
         codebook = set_codebook(db, found)

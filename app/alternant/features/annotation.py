@@ -53,6 +53,10 @@ class TableAnnotation(ABC, Generic[Found]):
     def values(self, found: list[Found]) -> Iterable[dict[str, Any]]:
         """The new columns of each row that was located."""
 
+    def completed(self, row: dict[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+        """The table's own cells, with any blanks that the new values can fill."""
+        return row
+
     def codebook(self) -> dict[str, str]:
         return {PROBLEM: "Why the row has no values; empty where it has them."}
 
@@ -70,7 +74,7 @@ class TableAnnotation(ABC, Generic[Found]):
             values |= zip(found, self.values(list(found.values())), strict=True)
             for index, (_, row) in enumerate(batch):
                 kept = {self._kept[column]: cell for column, cell in row.items()}
-                yield kept | {name: values[index].get(name) for name in self.added}
+                yield self.completed(kept, values[index]) | {name: values[index].get(name) for name in self.added}
 
     def _document(self, row: Mapping[str, str]) -> Document:
         sentence, context = row[self.sentence], row[self._context] if self._context else ""

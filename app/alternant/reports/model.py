@@ -235,7 +235,7 @@ def _selection_parts(results: Results, full: Analysis, data: Dataset) -> list[Pa
         rows.append([Cell(data.label(*term)), p_value(p, strong=significant), Cell(fate)])
     new = [problem for problem in full.model.problems if problem not in results.final.model.problems]
     return [
-        f"All {len(rows)} terms were fitted; {len(rows) - len(kept)} were dropped and the rest refitted, which gave "
+        f"All {len(rows)} terms were fitted, and the {len(kept)} that stayed were refitted, which gave "
         "the "
         "model above. Its p values are too optimistic, because the same data chose its terms.",
         *(Notice(problem.message, problem.serious) for problem in new),

@@ -107,7 +107,9 @@ def _difference(either: Coefficient, first: Coefficient | None, second: Coeffici
 def _verdict(differences: list[Difference], labels: Mapping[str, str] | None) -> str:
     """From the size of the differences. A p that crosses 0.05 is not itself a difference."""
     effects = [each for each in differences if each.either.contrasts]
-    sizes = {each.either.meaning(labels): abs(each.in_errors) for each in effects if each.in_errors is not None}
+    sizes = {
+        each.either.meaning(labels): round(abs(each.in_errors), 1) for each in effects if each.in_errors is not None
+    }
     if not sizes:
         return "No effect could be estimated in both sets, so they cannot be compared."
     large = [f"“{meaning}” ({size:.1f})" for meaning, size in sizes.items() if size >= LARGE]

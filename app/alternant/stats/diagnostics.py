@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alternant.stats.design import Design
+from alternant.stats.design import Column, Design
 from alternant.stats.fit import Fit
 from alternant.stats.laplace import MAX_SD
 
@@ -60,10 +60,15 @@ def _separation(fit: Fit) -> Iterator[Problem]:
     else:
         cause = cause or "some combination of the predictors always has the same outcome"
         message = (
-            f"Separation: {cause}. So there is no finite estimate for {listed(names)}. "
-            f"Any other estimate rests on the remaining {(~fit.separated).sum():,} rows."
+            f"Separation: {cause}. So there is no finite estimate for {listed(dict.fromkeys(map(_term_name, lost)))}. "
+            f"In all, {fit.separated.sum():,} rows are predicted perfectly, and any other estimate rests on the "
+            f"remaining {(~fit.separated).sum():,} rows."
         )
     yield Problem("separation", names, f"{message} Merge levels, leave the predictor out, or add data.", serious=True)
+
+
+def _term_name(column: Column) -> str:
+    return " × ".join(column.term) or "the intercept"
 
 
 def _decisive(design: Design, fit: Fit) -> Iterator[str]:

@@ -37,7 +37,10 @@ class Fit:
 
     @property
     def runaway(self) -> tuple[str, ...]:
-        return tuple(name for name, sd in zip(self.design.groups, self.solution.sd, strict=True) if sd > MAX_SD)
+        """A spread that is merely large has run away if it has taken a coefficient to odds that no data can show."""
+        carried_off = (np.abs(self.solution.coefficients[1:]) > MAX_SD).any() and not self.separated.any()
+        limit = MAX_SD / 2 if carried_off else MAX_SD
+        return tuple(name for name, sd in zip(self.design.groups, self.solution.sd, strict=True) if sd > limit)
 
     @property
     def parameters(self) -> int:

@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -94,6 +94,12 @@ class Database:
             with self._transaction() as session:
                 yield session
             last_commit.touch()
+
+    def fold_log(self) -> None:
+        """On SQLite, move everything from the log into the store's one file."""
+        if self.file:
+            with closing(sqlite3.connect(self.file)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def sync(self) -> None:
         """Make what has been committed outlast a power cut.

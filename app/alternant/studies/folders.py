@@ -52,9 +52,11 @@ def _files(path: Path, *, named_by_folder: bool) -> Iterator[tuple[str, Path]]:
         return
     top = Path(path.resolve().name if named_by_folder else "")
     below = [file for file in sorted(path.rglob("*")) if file.is_file()]
+    if strays := [file for file in below if not file.resolve().is_relative_to(path.resolve())]:
+        raise InputError(f"{strays[0].relative_to(path)} is a link that leads out of {path.name}. Copy the file there.")
     visible = [file for file in below if not any(part.startswith(".") for part in file.relative_to(path).parts)]
     if not visible:
-        raise InputError(f"The folder {path} holds no files.")
+        raise InputError(f"The folder {path.name} holds no files.")
     for file in visible:
         yield (top / file.relative_to(path)).as_posix().encode(errors="replace").decode(), file
 

@@ -125,3 +125,15 @@ def test_any_noun_phrases_through_the_command_and_the_route(site, tmp_path):
     assert read_table(out).rows[0]["Nr_subject"] == "plural"
     response = site.owner.post("/api/annotate?phrases=subject", files={"table": ("table.csv", table.read_bytes())})
     assert response.content == out.read_bytes()
+
+
+def test_a_blank_construction_is_filled_and_a_contradicted_one_is_flagged():
+    rows = ["She gave him a book.,give,him,a book,", "She gave him a book.,give,him,a book,PP"]
+    rows += ["She gave a book to him.,give,him,a book,DO", "She gave to him a book.,give,him,a book,PP"]
+    _, found = annotated("\n".join(["sentence,verb,recipient,theme,Construction", *rows]))
+    assert [(row["Construction"], bool(row["problem"])) for row in found] == [
+        ("DO", False),
+        ("PP", True),
+        ("DO", True),
+        ("PP", False),
+    ]

@@ -11,7 +11,7 @@ from alternant.alternations.dative.locating import locate
 from alternant.alternations.declaration import Settings
 from alternant.corpus.document import Document
 from alternant.features.annotation import TableAnnotation
-from alternant.tables import Table
+from alternant.tables import MISSING, Table
 
 NEEDED = ("verb", "recipient", "theme")
 VARIANT_NAMES = {
@@ -56,6 +56,11 @@ class Annotation(TableAnnotation[Clause]):
 
     def values(self, found: list[Clause]) -> Iterator[dict[str, Any]]:
         return _annotated(found)
+
+    def completed(self, row: dict[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+        if self._construction and row[self._construction] in MISSING and "construction" in values:
+            return row | {self._construction: values["construction"]}
+        return row
 
 
 def _annotated(clauses: list[Clause]) -> Iterator[dict[str, Any]]:

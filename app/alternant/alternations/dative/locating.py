@@ -49,7 +49,18 @@ def locate(sentence: str, verb: str, recipient: str, theme: str, variant: str = 
     ]
     if not readings:
         raise InputError("the verb, the recipient and the theme overlap in the sentence")
-    return min(readings, key=lambda reading: _oddness(sentence, reading))
+    best = min(readings, key=lambda reading: _oddness(sentence, reading))
+    if all(_is_plainly_the_other(sentence, reading) for reading in readings):
+        raise InputError(f"the construction is given as {variant}, but the sentence has the other one")
+    return best
+
+
+def _is_plainly_the_other(sentence: str, reading: Located) -> bool:
+    """Orders such as "gave to her the book" and "gave it her" prove nothing."""
+    verb, variant, recipient, theme = reading
+    if variant == "DO":
+        return verb < theme < recipient and _variant(sentence, recipient) == "PP"
+    return verb < recipient < theme and not sentence[verb.end : recipient.start].strip()
 
 
 def _respelled(sentence: str, verb: str, phrases: list[Span]) -> list[Span]:

@@ -83,8 +83,10 @@ class _Evaluator:
         parts: dict[str, Callable[[Case, Row], bool]] = {"All": lambda case, row: True}
         for code, name in self._kind.alternation.variants.items():
             parts[f"Construction: {name}"] = lambda case, row, code=code: row[OUTCOME] == code  # type: ignore[misc]
-        for medium in sorted({case.medium for case in self._cases} - {""}):
-            parts[f"Medium: {medium}"] = lambda case, row, medium=medium: case.medium == medium  # type: ignore[misc]
+        media = {case.medium for case in self._cases}
+        # Missed instances are the likeliest to have no medium, and leaving them out would flatter each medium's recall.
+        for medium in sorted(media, key=lambda name: (not name, name)) if any(media) else ():
+            parts[f"Medium: {medium or 'not known'}"] = lambda case, row, medium=medium: case.medium == medium  # type: ignore[misc]
         rows = [
             self._scored(
                 name,

@@ -81,7 +81,9 @@ class Asked:
             formula, lacking = formula.without([MEDIUM]), [name for name in lacking if name != MEDIUM]
         if lacking:
             formula = formula.without(lacking)
-            notes.append(f"{listed(lacking, 20)} had no values and could not be used.")
+            notes.append(
+                f"{listed(lacking, 20)} had no values{' in one of the sets' * (len(sets) > 1)} and could not be used."
+            )
         choices = self.choices
         if formula.outcome == OUTCOME and OUTCOME not in (*choices.references, *choices.merges):
             present = [

@@ -1,10 +1,14 @@
 """Where a set's rows came from, and what they are a sample of."""
 
+from collections.abc import Iterator
+
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from alternant.reports.report import shown
+from alternant.reports.audit import audits
+from alternant.reports.report import percent, shown
 from alternant.stats.agreement import agreement
+from alternant.stats.diagnostics import listed
 from alternant.stats.ratings import Ratings
 from alternant.studies.checking.answers import independent_answers
 from alternant.studies.checking.plans import IN_QUEUE, plan_of
@@ -13,6 +17,7 @@ from alternant.studies.documents import corpus_size
 from alternant.studies.items import UNDETECTED
 from alternant.studies.kinds.alternation import alternation_study
 from alternant.studies.tables import Entry, Item, Lease, Study
+from alternant.studies.top_layer import top_layer_of
 
 _SLACK = 25  # items that one page holds ahead, so that answers can be this far out of order
 
@@ -32,13 +37,15 @@ def origin(db: Session, study: Study, name: str) -> str:
         f"{documents:,} texts ({words:,} words) with Alternant's “{kind.alternation.method(kind.settings)}” method. "
         f"It found {found:,}; filters excluded {excluded:,}, and it accepted {_count(db, study, Item.accepted):,}."
     )
+    if refitted := top_layer_of(db, study.id):
+        text += f" Its top layer had been refitted on this study's own answers, for {listed(refitted)}."
     judged = _count(db, study, Item.judged)
     if name == "auto" or not judged:
         return f"{text} No manual checking went into these data, and all features were annotated automatically."
     kept, rejected = (_count(db, study, Item.outcome == outcome) for outcome in ("keep", "reject"))
     text += f" Of {judged:,} candidates checked by hand, {kept:,} were kept and {rejected:,} rejected"
     text += f"; {left:,} undecided ones were left out." if (left := judged - kept - rejected) else "."
-    text = " ".join([text, *checking_notes(db, study)])
+    text = " ".join([text, *checking_notes(db, study), *_audit_sentences(db, study)])
     if added := _count(db, study, Item.restored, Item.excluded_by != "", Item.outcome == "keep"):
         text += f" The kept ones include {added:,} added or restored by hand."
     if name == "assisted" and (unchecked := _count(db, study, Item.accepted, ~Item.judged)):
@@ -53,6 +60,18 @@ def origin(db: Session, study: Study, name: str) -> str:
             f"(95% interval {shown(kappa.low)} to {shown(kappa.high)}; “unsure” counted as an answer)."
         )
     return f"{text} Features were annotated automatically."
+
+
+def _audit_sentences(db: Session, study: Study) -> Iterator[str]:
+    plan = plan_of(study)
+    for audit in audits(db, study):
+        limit, rate = f"at least {plan.high}" if audit.end == "accepted" else f"at most {plan.low}", audit.error_rate
+        yield f"The machine {audit.end} {audit.items:,} candidates with a probability of {limit}."
+        if not rate.undefined:
+            yield (
+                f"In a random audit of {rate.n:,} of them it was wrong in {percent(rate.value)} "
+                f"(95% interval {percent(rate.low)} to {percent(rate.high)})."
+            )
 
 
 def sampling_notes(db: Session, study: Study, name: str) -> list[str]:
@@ -79,7 +98,7 @@ def checking_notes(db: Session, study: Study) -> list[str]:
         return []
     share = f"{judged:,} of the {queued:,} candidates that passed the filters were checked"
     if plan_of(study).kind == "uncertain":
-        return [f"{share}, the least certain first, so they are not a random sample of the candidates."]
+        return [f"{share}. The present plan takes the least certain first, so they are not a random sample."]
     if (strays := _out_of_order(db, study)) > judged / 20:
         return [f"{share}. They are not a random sample: about {strays:,} were chosen outside the random order."]
     return [f"{share}. They came in random order, so they are a random sample."]

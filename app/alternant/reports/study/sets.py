@@ -57,6 +57,8 @@ def study_dataset(
         columns[column] = [_number(name, column, cell) for cell in columns[column]]
     if by_hand and name != "reference":
         story += f" People set or corrected a value in {by_hand:,} rows."
+    if "speaker" in columns:
+        story += " A text with no speakers of its own counted as one speaker."
     labels = options.groups | options.predictors
     return Dataset(
         name, columns, story, notes, labels, alternation_study(study).alternation.variants, set_codebook(db, study)

@@ -56,6 +56,7 @@ def write_archive(
         with ZipFile(Path(folder, "zipped"), "w", ZIP_DEFLATED, compresslevel=1) as zipped:
             zipped.writestr(MANIFEST, manifest.model_dump_json(indent=2))
             zipped.write(Path(folder, SQLITE_FILE), SQLITE_FILE)
+        Path(folder, "zipped").chmod(0o600)
         Path(folder, "zipped").replace(file)
 
 

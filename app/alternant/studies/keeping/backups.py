@@ -24,8 +24,11 @@ from alternant.studies.work import State
 _EVERYTHING = {table: true() for table in Base.metadata.sorted_tables if table is not Worker.__table__}
 
 
-def back_up(database: Database, file: Path, on_progress: OnProgress = lambda done, total: None) -> None:
-    """The store as it was at one moment, while people go on working. The file appears only when it is whole."""
+def back_up(database: Database, file: Path, on_progress: OnProgress = lambda done, total: None) -> int:
+    """The store as it was at one moment, while people go on working. Returns how many studies it holds.
+
+    The file appears only when it is whole.
+    """
     if database.file and file.resolve() == database.file:
         raise InputError(f"{file} is the store itself. Choose another place for its backup.")
     if not file.parent.is_dir():
@@ -34,6 +37,11 @@ def back_up(database: Database, file: Path, on_progress: OnProgress = lambda don
         revision, copy = revision_of(db.connection()), Path(folder, SQLITE_FILE)
         if revision is None:
             raise SetupError(f"There is no store at {database.file or database.url}, so nothing was backed up.")
+        studies = db.scalars(select(func.count(Study.id))).one()
+        if not studies and file.exists():
+            raise InputError(
+                f"The store at {database.file or database.url} has no studies, so {file} was not replaced."
+            )
         if database.file:
             copy_sqlite(database.file, copy)
         elif revision == known_revisions()[0]:
@@ -43,10 +51,15 @@ def back_up(database: Database, file: Path, on_progress: OnProgress = lambda don
             raise SetupError("Another version of Alternant wrote this database. Back it up with that version.")
         copy.chmod(0o600)
         copy.replace(file)
+    return studies
 
 
 def restore(database: Database, file: Path, on_progress: OnProgress = lambda done, total: None) -> int:
     """Into a store that has no studies, in one transaction. Returns how many studies it has now."""
+    with file.open("rb") as start:
+        is_zip = start.read(2) == b"PK"
+    if is_zip:
+        raise InputError(f"{file} is no backup. If it is one study's archive, use `alternant import-study`.")
     with TemporaryDirectory(dir=database.file and database.file.parent, prefix="alternant-") as folder:
         shutil.copyfile(file, Path(folder, SQLITE_FILE))  # an older backup is migrated, and the user's file must not be
         check_foreign_store(Path(folder), str(file))

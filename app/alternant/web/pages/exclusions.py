@@ -24,7 +24,7 @@ from alternant.web.forms import WholeForm
 from alternant.web.rendering import Tab, page, redirect
 
 router = APIRouter(prefix="/studies/{study_id}/filters")
-TABS = [Tab("Your filters", "filters", "Set-up", 0, Role.OWNER, "alternation")]
+TABS = [Tab("Your filters", "filters", "Set-up", 1, Role.OWNER, "alternation")]
 
 
 @router.get("")
