@@ -39,7 +39,9 @@ def test_through_checking_agreement_model_and_export(page, server, alternation, 
         db.flush()
         db.add(Member(study_id=study, person_id=second.id, role="checker"))
         as_second = {"Authorization": f"Bearer {issue(db, second, 'token')}"}
-    server.owner.post(f"/api/studies/{study}/rounds/overlap", json={"size": 6, "people": 2}).raise_for_status()
+    server.owner.post(
+        f"/api/studies/{study}/rounds/overlap", json={"size": 100, "percent": True, "people": 2}
+    ).raise_for_status()
 
     page.goto(f"{here}/check")
     expect(page.locator(f".sentence mark[data-label={role}]")).to_contain_text("old")
@@ -51,14 +53,14 @@ def test_through_checking_agreement_model_and_export(page, server, alternation, 
         page.keyboard.press("y" if verdicts[item] == "keep" else "n")
     expect(page.get_by_text("All done")).to_be_visible()
     expect(page.locator("#saved")).to_have_text("saved ✓")
-    for card in server.owner.get(f"/api/studies/{study}/queue", headers=as_second).json():
+    for card in server.owner.get(f"/api/studies/{study}/queue?limit=100", headers=as_second).json():
         server.owner.put(
             f"/api/candidates/{card['id']}/judgement", json={"verdict": verdicts[card["id"]]}, headers=as_second
         )
     kept = {item for item, verdict in verdicts.items() if verdict == "keep"}
 
     page.goto(f"{here}/agreement")
-    expect(page.locator("#report")).to_contain_text("2 people share 6 items")
+    expect(page.locator("#report")).to_contain_text(f"2 people share {len(verdicts)} items")
     page.get_by_role("link", name="Model", exact=True).click()
     page.get_by_text("Predictors and interactions").click()
     page.get_by_label("Or a formula").fill(formula)

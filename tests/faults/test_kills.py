@@ -74,7 +74,7 @@ def test_postgres_restarts_and_a_worker_on_another_machine_never_comes_back(tmp_
             study.upload(400)
             assert "No worker is running" in study.messages()
             lost = start_worker("far")
-            eventually(lambda: len(running_jobs(server.database)) > 1)
+            eventually(lambda: any(job.id > 1 for job in running_jobs(server.database)))  # a batch, which takes a while
             frozen = [psutil.Process(lost.pid), *workers_of(lost)]
             for process in frozen:
                 process.send_signal(signal.SIGSTOP)
