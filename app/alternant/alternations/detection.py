@@ -1,6 +1,7 @@
 """From corpus files to a table of candidates, with no database."""
 
 import json
+import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -9,17 +10,19 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryFile
 
+from threadpoolctl import threadpool_limits
+
 from alternant.alternations.declaration import Alternation, Detector, Settings
 from alternant.alternations.rows import Persistence, Row, candidate_rows, codebook, is_likely, metadata_columns
 from alternant.corpus import Document, Notice, Problem, ReadOptions, read_corpus
 from alternant.errors import InputError
-from alternant.language.parser import ensure_model
 from alternant.tables import write_table
 from alternant.threads import use_one_thread
 
 BATCH_CHARACTERS = 200_000
 # Starting workers takes as long as reading this many batches, so a smaller corpus does without them.
 FEW_BATCHES = 4
+_START = "fork" if sys.platform == "linux" else "spawn"  # elsewhere, forking is unsafe or impossible
 
 _worker: tuple[Alternation, Detector]
 
@@ -65,10 +68,13 @@ def detect_documents(
     first = list(islice(batches, FEW_BATCHES + 1 if workers > 1 else 1))
     if not first:
         return
+    detector = alternation.detector(settings)
     if len(first) > FEW_BATCHES:
-        results = _in_workers(chain(first, batches), alternation, settings, workers)
+        # One document loads the models here, and a forked worker starts with them.
+        (document, *others), *rest = first
+        later = _in_workers(chain([others], rest, batches), alternation, settings, workers)
+        results: Iterator[list[Row]] = chain([_rows(alternation, detector, [document])], later)
     else:
-        detector = alternation.detector(settings)
         results = (_rows(alternation, detector, batch) for batch in chain(first, batches))
     persistence = Persistence(alternation)
     for row in chain.from_iterable(results):
@@ -115,9 +121,8 @@ def _rows(alternation: Alternation, detector: Detector, documents: list[Document
 def _in_workers(
     batches: Iterable[list[Document]], alternation: Alternation, settings: Settings, workers: int
 ) -> Iterator[list[Row]]:
-    ensure_model()
     use_one_thread()
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (alternation, settings))
+    pool = ProcessPoolExecutor(workers, get_context(_START), _start_worker, (alternation, settings))
     try:
         waiting: deque[Future[list[Row]]] = deque()
         for batch in batches:
@@ -132,6 +137,7 @@ def _in_workers(
 
 def _start_worker(alternation: Alternation, settings: Settings) -> None:
     global _worker
+    threadpool_limits(1)  # for the libraries that were loaded before a fork
     _worker = alternation, alternation.detector(settings)
 
 
