@@ -154,10 +154,6 @@ def _is_inverted(verb: Token) -> bool:
     return not is_condition and (opener in MODALS or subject.left_edge.nbor(distance).dep_.startswith("aux"))
 
 
-def _has_question_tag(mark: Token) -> bool:
-    return "," in (word_at(mark, -2), word_at(mark, -3), word_at(mark, -4))
-
-
 def says_when(head: Token) -> bool:
     """A noun phrase that is an adverbial of time, such as "this morning"."""
     return head.dep_ == "npadvmod" and "time" in lexicon.kinds(lemma_of(head))
