@@ -29,11 +29,12 @@ from alternant.corpus import read_corpus
 from alternant.reports.study.catalogue import Catalogue
 from alternant.reports.study.queries import QUERIES
 from alternant.settings import Settings
+from alternant.studies.concordance import find_lines
 from alternant.studies.exports import export
 from alternant.studies.keeping.archives import write_archive
 from alternant.studies.keeping.backups import back_up
 from alternant.studies.migration import open_database
-from alternant.studies.selection import Selection, find_items
+from alternant.studies.selection import Selection
 from alternant.studies.sets import set_rows
 from alternant.studies.study import mark_changed
 from alternant.studies.tables import Study
@@ -99,7 +100,7 @@ class Bench:
 
     def search(self) -> None:
         with self.database.read() as db:
-            find_items(db, self.study, Selection(q="money"), "text", 0, 50)
+            find_lines(db, self.study, Selection(q="money"), "text", 50)
 
     def seconds(self, action: Action) -> float:
         with self.database.write() as db:

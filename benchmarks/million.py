@@ -27,14 +27,29 @@ CONCORDANCES = {
     "filtered": [
         *("lemma=give", "lemma=bequeath", "variant=PP&stage=accepted", "outcome=keep", "outcome=disputed"),
         *("stage=queue", "filter=imperative", "person=1", "column=genre&value=news", "document=7"),
+        *("column=speaker_sex&value=f", "column=genre&value="),
     ],
     "sorted": [f"sort={sort}" for sort in SORTS] + ["sort=theme&stage=queue", "sort=recipient&lemma=give"],
-    "searched": ["q=the", "q=tell+her", "q=zebra", "q=moby+dick", "q=money&lemma=give", "q=the&outcome=keep"],
+    "searched": [
+        *("q=e", "q=the", "q=tell+her", "q=each+other", "q=zebra", "q=moby+dick", "q=money&lemma=give"),
+        *("q=the&outcome=keep", "q=the&person=1", "q=the&column=genre&value=news", "q=the&column=speaker_sex&value=f"),
+    ],
     "searched and sorted": ["q=the&sort=theme", "q=money&sort=recipient", "q=moby+dick&sort=random"],
-    "middle or last page": ["page={middle}", "page={last}", "sort=theme&page={last}"],
-    "middle page, sorted": ["sort=theme&page={middle}"],
+    "a later page": ["after={item}", "before={item}", "sort=theme&after={item}", "sort=-random&before={item}"],
+    "all of these": ["q=the&stage=queue&sort=theme&after={item}", "q=e&column=speaker_sex&value=&sort=-verb&before={item}"],
 }
-PAGES = ("", "?by=construction", "?by=genre", "/check", "/export", "/corpus", "/progress", "/rounds", "/plan")
+PAGES = (
+    "",
+    "?by=construction",
+    "?by=genre",
+    "?by=speaker_sex",
+    "/check",
+    "/export",
+    "/corpus",
+    "/progress",
+    "/rounds",
+    "/plan",
+)
 
 
 def milliseconds(action: Callable[[], object]) -> float:
@@ -58,8 +73,9 @@ def measure(server: Server, study: int) -> None:
     for name, taken in times.items():
         print(f"{name:<34} median {median(taken):6.1f}   p95 {quantiles(taken, n=20)[-1]:6.1f}")
     for name, queries in CONCORDANCES.items():
-        pages = {"middle": candidates // 100, "last": candidates // 50}
-        by_query = {query: page_time(f"/studies/{study}/concordance?{query.format(**pages)}") for query in queries}
+        by_query = {
+            query: page_time(f"/studies/{study}/concordance?{query.format(item=candidates // 2)}") for query in queries
+        }
         worst = max(by_query, key=by_query.__getitem__)
         print(f"concordance, {name:<21} median {median(by_query.values()):6.0f}   most {by_query[worst]:5.0f}  {worst}")
     for path in (*(f"/studies/{study}{page}" for page in PAGES), api, f"{api}/queue/progress"):

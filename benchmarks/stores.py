@@ -15,6 +15,7 @@ from alternant.studies.database import Database
 from alternant.studies.folders import receive_paths
 from alternant.studies.keeping.copying import last_id, reserve_ids
 from alternant.studies.keeping.references import id_columns, in_study
+from alternant.studies.metadata import store_details
 from alternant.studies.people.credentials import site_owner
 from alternant.studies.study import create_study, mark_changed
 from alternant.studies.tables import Base, Detail, Entry, Item, Judgement, StoredDocument
@@ -74,6 +75,7 @@ def synthetic_study(database: Database, candidates: int, judged: float = 0.1) ->
         release(db, job)
     run_waiting_jobs(database)
     _multiply(database, study_id, candidates)
+    _describe_speakers(database, study_id)
     _answer(database, study_id, owner.id, judged)
     if not database.file:  # as autovacuum does within a minute
         with database.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
@@ -100,6 +102,7 @@ def _multiply(database: Database, study_id: int, candidates: int) -> None:
                 key = "id" if "id" in ids else "item_id"
                 shuffle = cast(new[key], BigInteger) * 2_654_435_761 % RANKS
                 new |= {"shuffle": shuffle, "rank": shuffle, "name": f"{copy}/" + StoredDocument.name}
+                new |= {"speaker": f"{copy}/" + Item.speaker}
                 rows = select(*(new.get(cell.name, cell) for cell in table.c))
                 originals = table.c[key].between(first[ids[key]], last[ids[key]])
                 db.execute(insert(table).from_select(table.c.keys(), rows.where(originals)))
@@ -109,6 +112,12 @@ def _multiply(database: Database, study_id: int, candidates: int) -> None:
     with database.write() as db:
         for name in last:
             reserve_ids(db, tables[name], last_id(db, tables[name]))
+
+
+def _describe_speakers(database: Database, study_id: int) -> None:
+    with database.write() as db:
+        speakers = db.scalars(select(Item.speaker).filter_by(study_id=study_id).distinct().order_by(Item.speaker))
+        store_details(db, study_id, {}, {name: {"sex": "fm"[number % 2]} for number, name in enumerate(speakers)})
 
 
 def _answer(database: Database, study_id: int, person_id: int, share: float) -> None:

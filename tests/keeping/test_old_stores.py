@@ -1,11 +1,14 @@
 import lzma
 import sqlite3
+from base64 import b85encode
 from contextlib import closing
+from random import Random
 
 import orjson
 import pytest
 
 from alternant.studies.keeping.backups import restore
+from alternant.studies.tables import Item
 from tests.fixtures import Site, on_both_databases
 from tests.keeping.lived_in import assert_pages_open
 from tests.keeping.old_stores import STORES, exports
@@ -30,3 +33,14 @@ def test_the_store_of_every_earlier_version_opens_whole(revision, database, tmp_
     item = now["1 checked"][0]["id"]
     judge(site.owner, item, "reject", adjudicates=True)
     assert item not in {row["id"] for row in site.rows(1, "checked")}
+
+
+@on_both_databases
+def test_a_long_sentence_of_a_speaker_with_a_long_name_still_fits_its_index(database, tmp_path):
+    (file := tmp_path / "old.sqlite").write_bytes(lzma.decompress((STORES / "0001.sqlite.xz").read_bytes()))
+    speaker, sentence = (b85encode(Random(size).randbytes(size)).decode() for size in (800, 1_600))  # no compression
+    with closing(sqlite3.connect(file)) as old, old:
+        old.execute("UPDATE items SET speaker = ?, search = ? WHERE id = 1", (speaker, sentence))
+    restore(database, file)
+    with database.read() as db:
+        assert db.get_one(Item, 1).search == sentence[:1_000]

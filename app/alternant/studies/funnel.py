@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import chain
 
-from sqlalchemy import func, literal, select
+from sqlalchemy import ColumnElement, Executable, func, literal, select, true
 from sqlalchemy.orm import Session
 
 from alternant.studies.checking.outcomes import OUTCOMES
@@ -11,6 +12,7 @@ from alternant.studies.items import MERGED, UNDETECTED
 from alternant.studies.kinds import kind_of
 from alternant.studies.metadata import value_of
 from alternant.studies.selection import STAGES
+from alternant.studies.stretches import in_stretches
 from alternant.studies.tables import Item, Study
 
 OUTCOME_LABELS = dict(zip(OUTCOMES, ("Kept", "Rejected", "Unsure", "Disputed", "Still open"), strict=True))
@@ -32,9 +34,13 @@ def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
     keys = (Item.document_id, Item.speaker, *fate) if by_metadata else (*fate, Item.judged, Item.variant, Item.lemma)
     value = func.coalesce(value_of(db, study, by), "") if by else literal("")
     groups = select(*fate, value.label("value"), func.count().label("size")).where(Item.study_id == study.id)
-    *kept, size = groups.group_by(*(keys if by else fate)).subquery().c
+
+    def totals(within: ColumnElement[bool]) -> Executable:
+        *kept, size = groups.where(within).group_by(*(keys if by else fate)).subquery().c
+        return select(*kept, func.sum(size).label("size")).group_by(*kept)
+
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in db.execute(select(*kept, func.sum(size).label("size")).group_by(*kept)):
+    for row in chain(*in_stretches(db, study.id, totals)) if by_metadata else db.execute(totals(true())):
         steps = ["all", _stage(row.excluded_by, row.doubted_by, row.accepted)]
         if not row.excluded_by:
             steps += ["queue", row.outcome]

@@ -25,6 +25,7 @@ from alternant.versions import installed_versions
 MERGED = "merged"  # as `excluded_by`: another item's answer has taken this sentence in
 UNDETECTED = "not_detected"
 ITEMS_A_COMMIT = 50  # each brings an entry, and several index rows
+_INDEXED_BYTES = 2_000  # of a sentence and its speaker: Postgres takes little more in one entry
 PHRASES = ("first_phrase", "second_phrase")
 
 Found = tuple[Part, Document, Row]
@@ -140,8 +141,9 @@ def group_columns(kind: Kind, row: Row) -> Json:
 
 def _columns(document: Document, row: Row, shown: Row) -> Json:
     start = shown["sentence_start"] - document.offset
+    room = max(_INDEXED_BYTES - len(row["speaker"].encode()), 0)
     return {name: row[name] for name in ("speaker", "probability", "accepted", "excluded_by", "doubted_by")} | {
-        "search": searchable(shown["sentence"]).encode()[:2_000].decode(errors="ignore"),  # Postgres indexes no more
+        "search": searchable(shown["sentence"]).encode()[:room].decode(errors="ignore"),
         "context": surroundings(document, Span(start, start + len(shown["sentence"]))),
     }
 

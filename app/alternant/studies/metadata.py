@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Select, bindparam, func, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from alternant.alternations.rows import Row, metadata_columns
@@ -51,13 +51,26 @@ class Details:
         return self.texts.get(document, {}) | self.speakers.get(speaker, {})
 
 
+def _distinct_names() -> Select[str]:
+    """It leaps through the index from one name to the next, where DISTINCT would read every cell."""
+    least = select(func.min(Detail.name).label("name"))
+    least = least.filter_by(study_id=bindparam("study"), of_speaker=bindparam("of_speaker"))
+    names = least.cte(recursive=True)
+    following = least.where(Detail.name > names.c.name).correlate(names).scalar_subquery()
+    names = names.union_all(select(following).where(names.c.name.is_not(None)))
+    return select(names.c.name).where(names.c.name.is_not(None))
+
+
+_NAMES = _distinct_names()
+
+
 def metadata_names(db: Session, study: Study) -> dict[str, tuple[bool, str]]:
     """Each column's name in an export, with whether it describes speakers, and its name in the store."""
     reserved = kind_of(study).codebook() | JUDGED_COLUMNS
-    stored = select(Detail.of_speaker, Detail.name).filter_by(study_id=study.id).distinct()
     return {
         column: (of_speaker, name)
-        for of_speaker, name in sorted((row.of_speaker, row.name) for row in db.execute(stored))
+        for of_speaker in (False, True)
+        for name in sorted(db.scalars(_NAMES, {"study": study.id, "of_speaker": of_speaker}))
         for column in metadata_columns(reserved, *(({}, {name: ""}) if of_speaker else ({name: ""}, {})))
     }
 

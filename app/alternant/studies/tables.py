@@ -235,7 +235,7 @@ class Item(Base):
         # A row has 2 kB, so counting, selecting and sorting read only these, each of which holds all that they ask.
         Index("fates", "study_id", *_FATE),
         Index("lines", "study_id", *_LINE, "speaker"),
-        Index("sentences", "study_id", *_LINE, "search"),
+        Index("sentences", "study_id", *_LINE, "speaker", "search"),
         # Postgres answers from an index alone only for rows that were vacuumed since they last changed.
         NEVER_REUSE_IDS | {"postgresql_with": {"autovacuum_vacuum_scale_factor": 0.005}},
     )

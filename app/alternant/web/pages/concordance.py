@@ -3,17 +3,17 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Query, Request, Response
-from pydantic import Field
 
 from alternant.errors import InputError
 from alternant.studies.checking.answers import record_of
 from alternant.studies.checking.judgements import Id, decide
 from alternant.studies.checking.outcomes import OUTCOMES, names_of
 from alternant.studies.checking.rounds import features_of
+from alternant.studies.concordance import find_lines, orders
 from alternant.studies.items import decided_row, item_of, restore
 from alternant.studies.kinds import kind_of
 from alternant.studies.metadata import column_values, grouping_columns
-from alternant.studies.selection import ANY, STAGES, Selection, find_items, orders
+from alternant.studies.selection import ANY, STAGES, Selection
 from alternant.web.access import PathId, Reviewer
 from alternant.web.rendering import Tab, page
 
@@ -24,7 +24,8 @@ LINES = 50
 
 class View(Selection):
     sort: str = "text"
-    page: int = Field(1, ge=1, le=10_000_000)
+    after: Id | None = None  # the item before this page
+    before: Id | None = None
 
 
 @router.get("/studies/{study_id}/concordance")
@@ -34,7 +35,7 @@ def concordance(request: Request, access: Reviewer, view: Annotated[View, Query(
         values = column_values(db, study, view.column) if view.column else []
         if "hx-request" in request.headers and values and view.value not in ("", *values):
             view.value = ANY  # it belongs to the column that was chosen before
-        items, total = find_items(db, study, view, view.sort, (view.page - 1) * LINES, LINES)
+        found = find_lines(db, study, view, view.sort, LINES, after=view.after, before=view.before)
         kind = kind_of(study)
         return page(
             request,
@@ -42,10 +43,9 @@ def concordance(request: Request, access: Reviewer, view: Annotated[View, Query(
             access,
             kind=kind,
             view=view,
-            query=view.model_dump(exclude_defaults=True),
-            lines=[(item, decided_row(item)) for item in items],
-            total=total,
-            per_page=LINES,
+            query=view.model_dump(exclude_defaults=True, exclude={"after", "before"}),
+            found=found,
+            lines=[(item, decided_row(item)) for item in found.items],
             stages={name: label for name, (label, _) in STAGES.items()},
             outcomes=OUTCOMES,
             orders=list(orders(study)),
