@@ -20,6 +20,11 @@ def test_a_word_broken_over_a_line_end_is_one_word():
     assert scanned(["offer", "give"], "She of-\nfered to for-\ngive him.") == [("of-\nfered", "offer")]
 
 
+def test_offsets_hold_after_any_capital_letter():
+    capitals = "".join(letter for letter in map(chr, range(0x20000)) if letter.lower() != letter)
+    assert scanned(["give"], f"{capitals} Gave") == [("Gave", "give")]
+
+
 def test_an_empty_verb_list_finds_nothing():
     assert scanned([], "She gave him a coat.") == []
 

@@ -5,7 +5,7 @@ import re
 from alternant.corpus.document import Span
 from alternant.language import lexicon
 
-BREAK = re.compile(r"(?<=[^\W\d])[-\u00ad][ \t]*\r?\n[ \t]*(?=[a-z])")
+BREAK = re.compile(r"[-\u00ad](?<=[^\W\d].)[ \t]*\r?\n[ \t]*(?=[a-z])")  # the hyphen first, for a quick search
 _LETTERS_BEFORE = re.compile(r"[^\W\d]+$")
 _LETTERS = re.compile(r"[^\W\d]+")
 _LONGEST_HALF = 30

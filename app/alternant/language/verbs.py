@@ -9,8 +9,6 @@ from alternant.language.hyphens import BREAK, around, spelled
 from alternant.language.tables import table
 from alternant.tagsets import corrected_tags
 
-_HYPHEN_AT_END = re.compile(r"[-\u00ad][ \t\r]*\n")  # a quick look, as `BREAK` is slow to search for
-
 
 def inflections(lemmas: Iterable[str]) -> dict[str, str]:
     """Each form of these verbs, with its lemma. Some are forms that nobody writes, which does no harm."""
@@ -32,19 +30,24 @@ def _regular(lemma: str) -> list[str]:
 
 
 def whole_words(words: Iterable[str]) -> re.Pattern[str]:
-    """A pattern for these words in any case, when they are not part of a longer word or a contraction."""
-    return re.compile(rf"(?<![\w'’])(?<!\w-){_prefix_tree(sorted(words))}(?!\w|-\w|['’]t\b)", re.IGNORECASE)
+    """A pattern for `find_words`: these words, when they are not part of a longer word or a contraction."""
+    tree = _prefix_tree(sorted(map(_lower, words)))
+    return re.compile(rf"(?<![\w'’])(?<!\w-){tree}(?!\w|-\w|['’]t\b)")
 
 
 def find_words(pattern: re.Pattern[str], text: str) -> list[Span]:
-    """Where a pattern matches whole words, also those that are broken over a line end, but not their halves."""
-    found = [Span(*match.span()) for match in pattern.finditer(text)]
-    broken = [around(text, line_break) for line_break in BREAK.finditer(text)] if _HYPHEN_AT_END.search(text) else []
+    """Where a pattern matches whole words in any case, also those broken over a line end, but not their halves."""
+    found = [Span(*match.span()) for match in pattern.finditer(_lower(text))]  # IGNORECASE takes twice as long
+    broken = [around(text, line_break) for line_break in BREAK.finditer(text)]
     if not broken:
         return found
     starts, ends = map(set, zip(*broken, strict=True))
     whole = [span for span in found if span.start not in starts and span.end not in ends]
-    return sorted(whole + [span for span in broken if pattern.fullmatch(spelled(text, span))])
+    return sorted(whole + [span for span in broken if pattern.fullmatch(_lower(spelled(text, span)))])
+
+
+def _lower(text: str) -> str:
+    return text.replace("İ", "I").lower()  # the one letter that would become two, and shift all offsets
 
 
 def _prefix_tree(words: list[str]) -> str:
