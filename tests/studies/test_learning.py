@@ -1,9 +1,11 @@
 """Refitting the top layer, and the recall audit."""
 
+from collections import Counter
 from itertools import product
 
 import pytest
 
+from alternant.studies.recall import sample
 from tests.fixtures import on_both_databases
 
 SUBJECTS = ["Ann", "The clerk", "My uncle", "Our neighbour", "The teacher", "Her friend"]
@@ -123,3 +125,17 @@ def test_answers_are_not_discarded_unasked_nor_given_to_another_sample(site, aud
     site.owner.post(audit.replace("recall-audit", "detection")).raise_for_status()
     site.work()
     assert site.owner.get(audit).json()["outdated"]
+
+
+def test_the_audit_of_a_large_corpus_draws_evenly_and_estimates_its_size(site, monkeypatch):
+    monkeypatch.setattr(sample, "COUNTED_SINGLY", 1_000)
+    study = site.study({f"{n}.txt": f"Text {n}. " + "The offer lapsed. " * 400 + "Give me the map." for n in range(10)})
+    audit = f"/api/studies/{study}/recall-audit"
+    site.owner.post(audit, json={"size": 5_000}).raise_for_status()
+    site.work()
+    with site.database.read() as db:
+        counts, words = sample.population_of(db, study).counts, sample.sample_of(db, study)
+    assert sum(count for stratum, *_, count in counts if stratum == "excluded") == 10
+    assert sum(count for *_, count in counts) == pytest.approx(4_010, rel=0.12)  # five standard deviations
+    drawn = Counter(word.document for word in words if word.word == "offer")
+    assert len(drawn) == 10 and all(50 < count < 150 for count in drawn.values())  # a quarter, from first to last

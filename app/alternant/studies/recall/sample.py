@@ -28,6 +28,7 @@ NO_INSTANCE = "none"
 
 # Each stratum's share of the sample: what a filter excluded, what passed the screen but no further, and the rest.
 STRATA = {"excluded": 0.15, "near": 0.35, "other": 0.5}
+COUNTED_SINGLY = 50_000  # dropped words, which is about two million words of text
 _DROPPED = "dropped words"
 _BEFORE, _AFTER = 160, 200  # characters shown
 
@@ -58,17 +59,26 @@ def draw_sample(database: Database, study: Study, size: int, progress: Callable[
         part_ids = db.scalars(select(Part.id).join(StoredDocument).filter_by(study_id=study.id).order_by(Part.id)).all()
     dropped: Counter[tuple[str, str, str]] = Counter()
     drawn: dict[str, list[tuple[float, dict[str, Any]]]] = {stratum: [] for stratum in STRATA}
+    met, least_key = 0, 0.0
     for done, part_id in enumerate(part_ids):
         with database.read() as db:
             [(part, document)] = load_parts(db, [part_id])
             excluded_by = dict(db.execute(select(Item.anchor, Item.excluded_by).filter_by(part_id=part_id)).all())
-        for word, stratum in _dropped(detector, document, excluded_by):
-            dropped[stratum, document.name, document.speaker_at(word.start)] += 1
-            kept, key = drawn[stratum], chance.random()
+        causes = {word: excluded_by.get(document.offset + word.start, UNDETECTED) for word in detector.scan(document)}
+        keys = {word: chance.random() for word, cause in causes.items() if cause}
+        # Telling a word's stratum costs more than finding it. In a large corpus, one word stands for `every`.
+        every, met = met // COUNTED_SINGLY + 1, met + len(keys)
+        least_key = 1 - 1 / every
+        told = {word: causes[word] for word, key in keys.items() if key >= least_key or causes[word] != UNDETECTED}
+        for word, stratum in _strata(detector, document, told):
+            dropped[stratum, document.name, document.speaker_at(word.start)] += 1 if stratum == "excluded" else every
+            kept, key = drawn[stratum], keys[word]
             if len(kept) < size or key > kept[0][0]:
                 keep = heapq.heappush if len(kept) < size else heapq.heapreplace
                 keep(kept, (key, _row(part, document, word) | {"study_id": study.id, "stratum": stratum}))
         progress(done, len(part_ids))
+    for stratum in ("near", "other"):  # with lower keys, only the first texts had a chance
+        drawn[stratum] = [(key, row) for key, row in drawn[stratum] if key >= least_key]
     sizes = _allocate(size, {stratum: len(kept) for stratum, kept in drawn.items()})
     rows = [row for stratum, kept in drawn.items() for _, row in heapq.nlargest(sizes[stratum], kept)]
     chance.shuffle(rows)  # so that any first part of the sample is a sample too
@@ -116,13 +126,11 @@ def answer_words(db: Session, access: Access, answers: Mapping[int, str]) -> Non
             raise InputError("These words are not in the present sample. Perhaps a new one was drawn: reload the page.")
 
 
-def _dropped(detector: Detector, document: Document, excluded_by: Mapping[int, str]) -> Iterator[tuple[Span, str]]:
-    """The words that detection looked at and did not put into the queue."""
-    near = set(detector.screened(document)) if hasattr(detector, "screened") else ()
-    for word in detector.scan(document):
-        cause = excluded_by.get(document.offset + word.start, UNDETECTED)
-        if cause:
-            yield word, "excluded" if cause != UNDETECTED else "near" if word in near else "other"
+def _strata(detector: Detector, document: Document, causes: Mapping[Span, str]) -> Iterator[tuple[Span, str]]:
+    """Of words that detection looked at and did not put into the queue."""
+    near = set(detector.screened(document, list(causes))) if hasattr(detector, "screened") else ()
+    for word, cause in causes.items():
+        yield word, "excluded" if cause != UNDETECTED else "near" if word in near else "other"
 
 
 def _allocate(size: int, available: Mapping[str, int]) -> dict[str, int]:

@@ -65,9 +65,8 @@ class LearnedDetector(RulesDetector):
         refitted._top_layer = top_layer
         return refitted
 
-    def screened(self, document: Document) -> list[Span]:
-        """The forms of listed verbs that may have a recipient and a theme."""
-        verbs = list(self.scan(document))
+    def screened(self, document: Document, verbs: Sequence[Span]) -> list[Span]:
+        """Those of the verbs that may have a recipient and a theme."""
         whole = Span(0, len(document.text))
         contexts = [neighbours(document.text, verb, whole) for verb in verbs]
         return [verb for verb, odds in zip(verbs, self._screen.log_odds(contexts), strict=True) if odds > SCREEN_PASSES]
@@ -117,7 +116,7 @@ class LearnedDetector(RulesDetector):
         return {name: values[name] for name in declared if name in values}
 
     def _proposals(self, document: Document) -> Iterator[tuple[Clause, Span, Reading]]:
-        for verb in self.screened(document):
+        for verb in self.screened(document, list(self.scan(document))):
             sentence = sentence_around(document, verb)
             reading = read(Place(document.text, sentence, verb), self.weights)
             variant = reading.likelier_variant()
