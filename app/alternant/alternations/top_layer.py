@@ -65,10 +65,26 @@ class Refittable(Protocol):
 
 def fit(evidence: Sequence[Evidence], answers: np.ndarray, importance: np.ndarray) -> np.ndarray:
     """Ridge logistic regression that starts from the machine's own log odds, so that few answers change little."""
+    return _weights(*_design(evidence), answers, importance)
+
+
+def cross_validate(evidence: Sequence[Evidence], answers: np.ndarray, importance: np.ndarray) -> np.ndarray:
+    """Each case's log odds under a correction that was fitted without it."""
+    folds = np.random.default_rng(0).permutation(len(evidence)) % FOLDS
+    inputs, start = _design(evidence)
+    log_odds = start.copy()
+    for held in (folds == fold for fold in range(FOLDS)):
+        log_odds[held] += inputs[held] @ _weights(inputs, start, answers, importance * ~held)
+    return log_odds
+
+
+def _design(evidence: Sequence[Evidence]) -> tuple[np.ndarray, np.ndarray]:
+    return np.array([found.inputs for found in evidence]), np.array([found.start for found in evidence], float)
+
+
+def _weights(inputs: np.ndarray, start: np.ndarray, answers: np.ndarray, importance: np.ndarray) -> np.ndarray:
     from scipy.optimize import minimize
     from scipy.special import expit
-
-    inputs, start = np.array([found.inputs for found in evidence]), np.array([found.start for found in evidence])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = start + inputs @ weights
@@ -76,14 +92,3 @@ def fit(evidence: Sequence[Evidence], answers: np.ndarray, importance: np.ndarra
         return misfit + weights @ weights / 2, inputs.T @ (importance * (expit(scores) - answers)) + weights
 
     return minimize(loss, np.zeros(inputs.shape[1]), jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
-
-
-def cross_validate(evidence: Sequence[Evidence], answers: np.ndarray, importance: np.ndarray) -> np.ndarray:
-    """Each case's log odds under a correction that was fitted without it."""
-    folds = np.random.default_rng(0).permutation(len(evidence)) % FOLDS
-    log_odds = np.zeros(len(evidence))
-    for fold in range(FOLDS):
-        rest = np.flatnonzero(folds != fold).tolist()
-        correction = Correction(fit([evidence[n] for n in rest], answers[rest], importance[rest]).tolist(), [])
-        log_odds[folds == fold] = [correction.log_odds(evidence[n]) for n in np.flatnonzero(folds == fold).tolist()]
-    return log_odds

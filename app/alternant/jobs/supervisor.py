@@ -1,5 +1,6 @@
 """Keeping worker processes running."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -88,6 +89,7 @@ def _run(settings: Settings, name: str, silence: c_double) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then stops its workers
     if hasattr(os, "nice"):
         os.nice(10)  # people at the checking screen come first
+    gc.set_threshold(20_000)  # or the collector keeps walking the models and the documents in hand
     threading.Thread(target=_follow_parent, args=(silence,), daemon=True).start()
     try:
         from alternant.jobs.worker import Runner

@@ -2,9 +2,8 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +31,7 @@ MOST_ITEMS = 5_000  # a random sample beyond this: the layer is too light to lea
 # People correct only what is wrong, so corrections alone would teach the layer to contradict the machine. The values
 # that they left in kept items hold it in place, but count for less, since keeping an item does not vouch for them.
 LEFT_AS_IT_WAS = 0.25
+_READ_TOGETHER = 64  # items; the parser is three times as fast on a batch
 _PROPOSAL = "proposed top layer"
 
 
@@ -112,10 +112,14 @@ def refit(database: Database, study: Study, progress: Callable[[int, int], None]
         answered = select(Item).where(Item.study_id == study.id, Item.judged | Item.coded.is_not(None))
         items = sorted(db.scalars(answered.order_by(Item.shuffle).limit(MOST_ITEMS)), key=lambda item: item.part_id)
     cases: dict[str, list[Case]] = defaultdict(list, {RELEVANCE: []})
-    for done, (item, document) in enumerate(_with_documents(database, items)):
-        [evidence] = detector.evidence([(document, _candidate(kind, item, document))])
-        for question, found in evidence.items():
-            cases[question] += _cases(kind, item, question, found)
+    for done in range(0, len(items), _READ_TOGETHER):
+        batch = items[done : done + _READ_TOGETHER]
+        with database.read() as db:
+            documents = {part.id: document for part, document in load_parts(db, [item.part_id for item in batch])}
+        candidates = [(documents[item.part_id], _candidate(kind, item, documents[item.part_id])) for item in batch]
+        for item, evidence in zip(batch, detector.evidence(candidates), strict=True):
+            for question, found in evidence.items():
+                cases[question] += _cases(kind, item, question, found)
         progress(done, len(items))
     trials = {question: _trial(found) for question, found in cases.items()}
     corrections = {
@@ -125,13 +129,6 @@ def refit(database: Database, study: Study, progress: Callable[[int, int], None]
     }
     with database.write() as db:
         save_asset(db, study.id, _PROPOSAL, _JSON.dump_json(Proposal(time.time(), trials, corrections)))
-
-
-def _with_documents(database: Database, items: Sequence[Item]) -> Iterator[tuple[Item, Document]]:
-    for part_id, in_part in groupby(items, lambda item: item.part_id):
-        with database.read() as db:
-            [(_, document)] = load_parts(db, [part_id])
-        yield from ((item, document) for item in in_part)
 
 
 def _candidate(kind: AlternationStudy, item: Item, document: Document) -> Candidate:
