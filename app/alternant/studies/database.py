@@ -23,7 +23,7 @@ from alternant.settings import Settings
 
 BULK_ROWS = 500
 BULK_PAUSE = 0.1  # seconds left to judgements between two bulk commits on SQLite
-AT_WORK = 5  # seconds after someone's last write during which the pause is kept
+AT_WORK = 5  # seconds after someone's last key press during which the pause is kept
 PATIENCE = 60  # seconds that a writer waits for another process
 SQLITE_FILE = "alternant.sqlite"
 # Without these, a server that is switched off is waited for during hours.
@@ -73,16 +73,17 @@ class Database:
     def write(self, *, durable: bool = True, wait: bool = True) -> AbstractContextManager[Session]:
         """A short transaction, committed on leaving. On SQLite, everyone else's writes wait for it.
 
-        Only a durable one is sure to outlast a power cut. One that will not wait raises BusyError if it would have to.
+        Only a durable one is sure to outlast a power cut. One that will not wait, as for a key press, raises BusyError
+        if it would have to, and makes bulk work hold back for a while.
         """
-        if self.file and not self._in_worker and time.monotonic() - self._announced > 1:
+        if self.file and not wait and time.monotonic() - self._announced > 1:
             self._announced = time.monotonic()
             self.file.with_suffix(".at-work").touch()
         return self._transaction(durable, wait)
 
     @contextmanager
     def bulk(self) -> Iterator[Session]:
-        """One of many transactions of up to BULK_ROWS rows. While people write, all processes leave a pause between."""
+        """One of many transactions of up to BULK_ROWS rows. While people check, all processes leave a pause between."""
         if not self.file:
             with self._transaction() as session:
                 yield session

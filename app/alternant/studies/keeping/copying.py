@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +23,14 @@ BYTES_A_BATCH = 1 << 22
 def read_rows(db: Session, source: Table, where: ColumnElement[bool] = true()) -> Iterator[Rows]:  # noqa: B008
     """In batches. JSON stays text: parsing and writing it again would take most of the time."""
     cells = [cast(cell, String).label(cell.name) if isinstance(cell.type, JSON) else cell for cell in source.c]
-    blobs = [cell.name for cell in source.c if cell.type.python_type is bytes]
+    names, blobs = source.c.keys(), [cell.name for cell in source.c if cell.type.python_type is bytes]
     query = select(*cells).where(where).order_by(*source.primary_key)
     rows: Rows = []
     size = 0
-    for row in db.connection().execute(query.execution_options(yield_per=20 if blobs else BULK_ROWS)).mappings():
-        rows.append(dict(row))
-        size += sum(len(row[name] or b"") for name in blobs)
-        if len(rows) == BULK_ROWS or size >= BYTES_A_BATCH:
+    for some in db.connection().execute(query.execution_options(yield_per=20 if blobs else BULK_ROWS)).partitions():
+        rows += (read := [dict(zip(names, row, strict=True)) for row in some])
+        size += sum(len(row[name] or b"") for name in blobs for row in read)
+        if len(rows) >= BULK_ROWS or size >= BYTES_A_BATCH:
             yield rows
             rows, size = [], 0
     if rows:
@@ -38,8 +39,10 @@ def read_rows(db: Session, source: Table, where: ColumnElement[bool] = true()) -
 
 def write_rows(db: Session, target: Table, rows: Rows) -> None:
     """Rows as `read_rows` gives them. Those that are there already are left alone."""
-    cells = (column(cell.name, None if isinstance(cell.type, JSON) else cell.type) for cell in target.c)
-    db.connection().execute(upsert(db, table(target.name, *cells)).on_conflict_do_nothing(), rows)
+    names = target.c.keys()
+    insert = upsert(db, table(target.name, *map(column, names))).on_conflict_do_nothing().compile(db.get_bind())
+    # Straight to the driver: the values come from a store, so they need none of SQLAlchemy's work on each.
+    db.connection().exec_driver_sql(str(insert), list(map(itemgetter(*names), rows)) if insert.positional else rows)
 
 
 def copy_rows(
