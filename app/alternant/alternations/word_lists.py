@@ -10,6 +10,7 @@ from alternant.errors import InputError
 from alternant.language.lexicon import table, verb_lemma
 
 LONGEST = 10_000  # entries
+LARGEST = 1_000_000  # characters of a file
 _INFLECTED = re.compile(r"\w*[aeiouy]\w*((?<!e)ed|ing|(?<![isu])s)")
 _SEPARATOR = re.compile(r"(?<=[\w*])\s*[,;\t]\s*")
 
@@ -45,7 +46,10 @@ def lists_in_files(alternation: Alternation, choices: Iterable[str]) -> dict[str
             raise InputError(f"“{choice}”: give each word list once, as NAME=FILE. This alternation's lists: {names}.")
         try:
             with Path(path).expanduser().open("rb") as binary:
-                chosen[name] = typed_entries(known[name], open_text(binary))
+                text = open_text(binary).read(LARGEST + 1)
         except OSError as error:
             raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+        if len(text) > LARGEST:
+            raise InputError(f"{path}: a list can have at most {LONGEST:,} entries and {LARGEST:,} characters.")
+        chosen[name] = typed_entries(known[name], text.split("\n"))
     return chosen

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, dropwhile
 from typing import IO, TYPE_CHECKING, Any
 
 import orjson
@@ -11,11 +12,13 @@ from alternant.clauses import webanno
 from alternant.clauses.spans import Clause, Sentence, checked, cut_at_edges
 from alternant.decoding import open_text
 from alternant.errors import InputError
+from alternant.limits import held, numbered_lines
 
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
+LONGEST_SENTENCE = 200_000  # characters
 SPANS_KEY = "sc"  # where spaCy's span categorizer looks
 _ANNOTATED = re.compile(
     rb'(?:\xef\xbb\xbf)?\s*(?:\{[^\n]*"spans"|#FORMAT=WebAnno TSV 3.*\t(?i:MAIN|FRAGMENT)[\[|\t])', re.DOTALL
@@ -69,12 +72,16 @@ def looks_annotated(binary: IO[bytes]) -> bool:
 def read_annotated(name: str, binary: IO[bytes]) -> list[Sentence]:
     """JSON Lines or WebAnno TSV 3. A sentence that names no document belongs to the file."""
     try:
-        lines = list(open_text(binary))
-        first = next((line.strip() for line in lines if line.strip()), "")
-        if first.startswith("#FORMAT=WebAnno TSV 3"):
-            found = [_valid(sentence, f"Sentence {number}") for number, sentence in enumerate(webanno.read(lines), 1)]
-        elif first.startswith("{"):
-            found = [_from_json(line, f"Line {number}") for number, line in enumerate(lines, 1) if line.strip()]
+        lines = dropwhile(lambda numbered: numbered[1].isspace(), numbered_lines(open_text(binary)))
+        start, first = next(lines, (1, ""))
+        rest = chain([first], (line for _, line in lines))
+        if first.lstrip().startswith("#FORMAT=WebAnno TSV 3"):
+            found = [
+                _valid(sentence, f"Sentence {number}") for number, sentence in enumerate(webanno.read(rest, start), 1)
+            ]
+        elif first.lstrip().startswith("{"):
+            records = (_from_json(line, f"Line {number}") for number, line in enumerate(rest, start) if line.strip())
+            found = held(records, lambda sentence: [sentence.text], "A file of spans")
         else:
             raise InputError("This is neither JSON Lines nor WebAnno TSV 3.")
     except InputError as error:
@@ -105,6 +112,8 @@ def _from_json(line: str, place: str) -> Sentence:
 
 
 def _valid(sentence: Sentence, place: str) -> Sentence:
+    if len(sentence.text) > LONGEST_SENTENCE:
+        raise InputError(f"{place}: The text is longer than the limit of {LONGEST_SENTENCE:,} characters a sentence.")
     try:
         return replace(sentence, clauses=checked(sentence.text, sentence.clauses))
     except InputError as error:

@@ -9,6 +9,7 @@ from alternant.clauses.spans import Sentence
 from alternant.corpus import Document, Problem, read_corpus
 from alternant.corpus.files import READ_ERRORS, list_files
 from alternant.decoding import open_text
+from alternant.limits import numbered_lines
 
 OnProgress = Callable[[float], None]  # the share done
 
@@ -41,7 +42,7 @@ def read_lines(paths: Sequence[Path], on_progress: OnProgress) -> Iterator[Sente
             try:
                 with file.open() as binary:
                     read = 0
-                    for line in open_text(binary):
+                    for _, line in numbered_lines(open_text(binary)):
                         yield Sentence(line.removesuffix("\n"), document=file.name)
                         read += len(line)
                         on_progress((number + min(read / max(file.size, 1), 1)) / len(files))

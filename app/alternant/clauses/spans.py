@@ -1,6 +1,6 @@
 """A sentence with clause spans, its words, and what makes a set of spans valid."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -79,28 +79,27 @@ def outermost_first(clauses: Iterable[Clause]) -> list[Clause]:
     return sorted(clauses, key=lambda clause: (clause.start, -clause.end, clause.label == EMBEDDED, clause.label))
 
 
-def nested(clauses: Iterable[Clause]) -> list[tuple[Clause, tuple[Clause, ...]]]:
+def nested(clauses: Iterable[Clause]) -> Iterator[tuple[Clause, tuple[Clause, ...]]]:
     """Each clause in reading order, with the clauses that are still open where it starts."""
-    found: list[tuple[Clause, tuple[Clause, ...]]] = []
     around: tuple[Clause, ...] = ()
     for clause in outermost_first(clauses):
         around = tuple(outer for outer in around if outer.end > clause.start)
-        found.append((clause, around))
+        yield clause, around
         around += (clause,)
-    return found
 
 
 def checked(text: str, clauses: Iterable[Clause]) -> list[Clause]:
     """The clauses in reading order and without white space at their edges, or an error that says what is wrong."""
-    found = nested(_trimmed(text, clause) for clause in clauses)
-    for clause, around in found:
+    found = []
+    for clause, around in nested(_trimmed(text, clause) for clause in clauses):
         if len(around) >= DEEPEST:
             raise InputError(f"Spans can nest at most {DEEPEST} deep.")
         if around and not around[-1].holds(clause):
             raise InputError(f"{_quoted(text, clause)} crosses {_quoted(text, around[-1])}. Spans may only nest.")
         if around and around[-1] == clause:
             raise InputError(f"{_quoted(text, clause)} is marked twice.")
-    return [clause for clause, _ in found]
+        found.append(clause)
+    return found
 
 
 def _trimmed(text: str, clause: Clause) -> Clause:

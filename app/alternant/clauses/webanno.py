@@ -10,6 +10,7 @@ import regex
 from alternant.clauses.spans import LABELS, WORD, Clause, Sentence, cut_at_edges, outermost_first
 from alternant.corpus.formats import webanno
 from alternant.errors import InputError
+from alternant.limits import held
 
 LAYER, FEATURE = "webanno.custom.Clause", "label"
 _TOKEN = regex.compile(rf"{WORD.pattern}|(?!\s)\X")
@@ -46,9 +47,9 @@ def _escaped(special: re.Pattern[str], text: str) -> str:
     return special.sub(lambda match: "\\" + _NAMES.get(match[0], match[0]), text)
 
 
-def read(lines: Iterable[str]) -> list[Sentence]:
+def read(lines: Iterable[str], start: int = 1) -> list[Sentence]:
     """The clause layer is known by its labels, since each team names it in its own way."""
-    sentences = list(webanno.parse(lines))
+    sentences = held(webanno.parse(lines, start), lambda sentence: [sentence.text], "A file of spans")
     annotations = [annotation for sentence in sentences for annotation in sentence.annotations]
     fields = {
         (found.layer, name)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from alternant.corpus.document import Tag
 from alternant.corpus.passages import Heading, Passage, Reading
+from alternant.corpus.words import LONGEST_PASSAGE
 
 _LONGEST_INTERRUPTION = 30  # passages
 _FINISHED = re.compile(r"""(?<!\.)[.!?]["'”’)]*$""")
@@ -44,7 +45,7 @@ def rejoined(items: Iterable[Heading | Passage | Link]) -> Reading:
             recent.clear()
             last = resumed = None
             yield item
-        elif resumed and isinstance(resumed.item, Passage) and item.text and not _FINISHED.search(resumed.item.text):
+        elif resumed and isinstance(resumed.item, Passage) and item.text and _may_go_on(resumed.item):
             resumed.item, resumed = _joined(resumed.item, item), None
         else:
             recent.append(_Held(item))
@@ -53,6 +54,10 @@ def rejoined(items: Iterable[Heading | Passage | Link]) -> Reading:
             if len(recent) > _LONGEST_INTERRUPTION:
                 yield recent.popleft().item
     yield from (held.item for held in recent)
+
+
+def _may_go_on(passage: Passage) -> bool:
+    return len(passage.text) < 10 * LONGEST_PASSAGE and not _FINISHED.search(passage.text[-20:])
 
 
 def _joined(first: Passage, second: Passage) -> Passage:

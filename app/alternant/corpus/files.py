@@ -2,10 +2,11 @@
 
 import io
 import os
+import shutil
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
@@ -14,7 +15,7 @@ from alternant.tables.archives import ARCHIVE_ERRORS, Allowance
 from alternant.tables.table import in_file
 
 DEEPEST_ARCHIVE = 3
-LARGEST_INNER_ARCHIVE = 500_000_000  # it is held in memory, because seeking in a compressed stream is slow
+LARGEST_INNER_ARCHIVE = 500_000_000  # it is read into memory, because seeking in a compressed stream is slow
 READ_ERRORS = (InputError, OSError, *ARCHIVE_ERRORS)
 
 _PASSWORD_FLAG, _UTF8_FLAG = 1, 1 << 11
@@ -59,8 +60,27 @@ class CorpusFile(NamedTuple):
     open: Callable[[], IO[bytes]]
 
 
-def list_files(paths: Sequence[Path | CorpusFile], archives: ExitStack) -> list[CorpusFile | Problem]:
+class _Archives(ExitStack):
+    """The open archives. Of those inside others, only the ones that were used last are in memory."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.inner = lru_cache(DEEPEST_ARCHIVE - 1)(self._loaded)
+        self.callback(self.inner.cache_clear)
+
+    @staticmethod
+    def _loaded(file: CorpusFile) -> zipfile.ZipFile:
+        with file.open() as binary:
+            shutil.copyfileobj(binary, content := io.BytesIO())
+        return Allowance().open(content)
+
+    def inner_member(self, file: CorpusFile, member: zipfile.ZipInfo) -> IO[bytes]:
+        return self.inner(file).open(member)
+
+
+def list_files(paths: Sequence[Path | CorpusFile], stack: ExitStack) -> list[CorpusFile | Problem]:
     """Every file, in the order of the paths and by name below each. The archives stay open in the stack."""
+    archives = stack.enter_context(_Archives())
     found: list[CorpusFile | Problem] = []
     names: set[str] = set()
     seen: set[str] = set()
@@ -106,7 +126,7 @@ def _is_litter(name: str) -> bool:
     return any(part.startswith((".", "~$")) or part.lower() in _LITTER for part in name.split("/"))
 
 
-def _on_disk(name: str, path: Path, archives: ExitStack) -> Iterator[CorpusFile | Problem]:
+def _on_disk(name: str, path: Path, archives: _Archives) -> Iterator[CorpusFile | Problem]:
     if not path.is_file():
         yield Problem(name, "This is not a regular file.")
     else:
@@ -116,7 +136,7 @@ def _on_disk(name: str, path: Path, archives: ExitStack) -> Iterator[CorpusFile 
 
 
 def _unpacked(
-    file: CorpusFile, archives: ExitStack, allowance: Allowance, depth: int
+    file: CorpusFile, archives: _Archives, allowance: Allowance, depth: int
 ) -> Iterator[CorpusFile | Problem]:
     """The file itself or, if it is an archive, its members, named as if it had been unpacked where it lies."""
     try:
@@ -128,7 +148,8 @@ def _unpacked(
         yield file
         return
     folder = PurePosixPath(file.name).parent
-    members = [member for member in archive.infolist() if not member.is_dir()]
+    members = [member for member in archive.infolist() if not member.filename.endswith("/")]
+    opener = partial(archives.inner_member, file) if depth else archive.open
     if not members:
         yield Problem(file.name, "The archive holds no files.")
     for member in sorted(members, key=lambda member: member.filename):
@@ -138,7 +159,7 @@ def _unpacked(
         elif member.flag_bits & _PASSWORD_FLAG:
             yield Problem(str(folder / inner), "It is protected by a password. Zip it again without one.")
         elif not _is_litter(str(inner)):
-            entry = CorpusFile(str(folder / inner), member.file_size, partial(archive.open, member))
+            entry = CorpusFile(str(folder / inner), member.file_size, partial(opener, member))
             yield from _unpacked(entry, archives, allowance, depth + 1)
 
 
@@ -150,18 +171,22 @@ def _member_name(member: zipfile.ZipInfo) -> str:
     return name.replace("\\", "/")
 
 
-def _open_archive(file: CorpusFile, archives: ExitStack, allowance: Allowance, depth: int) -> zipfile.ZipFile | None:
+def _open_archive(file: CorpusFile, archives: _Archives, allowance: Allowance, depth: int) -> zipfile.ZipFile | None:
     if file.name.lower().endswith(_NEVER_ARCHIVES):  # which saves opening most files of a corpus
         return None
     with file.open() as binary:
         if binary.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
             return None
     if depth >= DEEPEST_ARCHIVE or (depth and file.size > LARGEST_INNER_ARCHIVE):
-        raise InputError("This archive inside an archive is too deep or too large. Unpack the outer one first.")
+        raise InputError(
+            f"Archives inside archives are read up to {DEEPEST_ARCHIVE} deep and {LARGEST_INNER_ARCHIVE / 1e6:.0f} MB "
+            "each. Unpack the outer one first."
+        )
     with ExitStack() as opened:
-        binary = opened.enter_context(file.open())
-        archive = zipfile.ZipFile(io.BytesIO(binary.read()) if depth else binary)
-        allowance.take(archive)
+        if depth:
+            allowance.take(archive := archives.inner(file))
+        else:
+            archive = allowance.open(opened.enter_context(file.open()))
         if _PACKAGE_MARKS.intersection(archive.namelist()):
             return None
         archives.push(opened.pop_all())

@@ -13,10 +13,11 @@ from alternant.corpus.overlaps import Line, Stretch, letters_of, stretches
 from alternant.corpus.passages import Heading, Passage, Reading
 from alternant.corpus.source import Source
 from alternant.corpus.words import GAP, Word, passage_of
+from alternant.limits import check_held_size, held
 
 _STRUCTURE = re.compile(r"\s*(?:</?(?:s|p|doc|text|u)(?:\s[^<>]*)?>\s*)+")
 _MAY_HOLD_MARKS = re.compile(r"[<>\[@]|--|''")
-_HIT_MARKS = re.compile(r"^<<<\s*|\s*>>>$")
+_HIT_MARKS = re.compile(r"^<<<|>>>$")
 _NOT_WORDS = re.compile(r"</?coll>|<g/>|<-\|->|[<\[](?:pause|vocal|event|shift|align)\b[^<>\[\]]*[>\]]")
 _WITHHELD = re.compile(r"[<\[](?:gap|unclear|anon)\b[^<>\[\]]*[>\]]|--(?:ANON|UNCLEAR)[A-Za-z]*|@(?: @)+")
 _TOKEN_NUMBER = re.compile(r"(?:^|,)\s*#(\d{1,15})\s*(?=,|$)")
@@ -30,8 +31,9 @@ class Row(NamedTuple):
 
 def joined(source: Source, rows: Iterable[Row]) -> Reading:
     """The lines of one text may lie anywhere in the file, so the whole concordance is held."""
+    check_held_size(source.size, "A concordance")
     by_text: dict[str, list[Line]] = {}
-    for name, line in rows:
+    for name, line in held(source.gauge.given(rows), _cells, "A concordance"):
         by_text.setdefault(name, []).append(line)
     repeats: list[str] = []
     for name, lines in by_text.items():
@@ -47,6 +49,10 @@ def joined(source: Source, rows: Iterable[Row]) -> Reading:
             yield from _passages(stretch)
     if repeats:
         source.remarks.append(f"A line that repeats another's hit counts once. Left out so: {listed(repeats)}.")
+
+
+def _cells(row: Row) -> list[str]:
+    return [row.line.text, *row.line.facts.values()]
 
 
 def row_of(reference: str, number: int | str, line: Line) -> Row:

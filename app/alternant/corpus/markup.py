@@ -12,7 +12,8 @@ from alternant.corpus.source import Source
 from alternant.corpus.speech import PAUSE
 from alternant.corpus.wording import Wording
 from alternant.corpus.words import Word
-from alternant.corpus.xml import XML_ID, local_name, parsed
+from alternant.corpus.xml import ELEMENT_SIZE, XML_ID, local_name, parsed
+from alternant.errors import InputError
 
 _BLOCKS = frozenset(
     {"s", "u", "p", "ab", "sp", "lg", "div", "head", "item", "label", "cell", "body", "text", "opener", "closer"}
@@ -68,6 +69,9 @@ class _Tokens:
         read, self._read = self._read, []
         return read
 
+    def holding(self) -> int:
+        return sum(map(len, self._characters)) if self._depth else 0
+
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         name = local_name(tag)
         self._in_header = self._in_header or name == self._dialect.header
@@ -113,18 +117,26 @@ class _Walker:
         self._blocks = [_Block()]
         self._open: list[tuple[str, Callable[[], None] | None]] = [("", None)]  # with what to do at its end
         self._header: Any = None
+        self._header_size = 0
         self._is_hidden = self._in_token = False
 
     def take(self) -> list[Heading | Passage | Link]:
         read, self._read = self._read, []
         return read
 
+    def holding(self) -> int:
+        return self._wording.size + self._wording.marked + self._header_size + ELEMENT_SIZE * len(self._open)
+
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         name = local_name(tag)
         at_end = None if self._is_hidden or self._in_token else self._begin(name, self._open[-1][0], attributes)
         self._open.append((name, at_end))
         if self._header is not None:
-            self._header.start(name, dict(attributes))
+            try:
+                self._header.start(name, dict(attributes))
+            except ValueError as error:  # the parser lets a stray colon pass, and a tree does not
+                raise InputError(f"The XML header cannot be read: {error}.") from error
+            self._header_size += ELEMENT_SIZE + sum(map(len, attributes.values()))
 
     def end(self, tag: str) -> None:
         name, at_end = self._open.pop()
@@ -136,6 +148,7 @@ class _Walker:
     def data(self, text: str) -> None:
         if self._header is not None:
             self._header.data(text)
+            self._header_size += len(text)
         elif not self._is_hidden and (self._in_token or not self._dialect.tokens_only or text.isspace()):
             if not self._in_token and self._wording.is_full() and " " in text:
                 before, stop, text = text.partition(". " if ". " in text else " ")
@@ -195,7 +208,7 @@ class _Walker:
 
     def _end_header(self) -> None:
         self._dialect.read_header(self._header.close(), self._heading)
-        self._header, self._is_hidden = None, False
+        self._header, self._header_size, self._is_hidden = None, 0, False
 
     def _begin_block(self, name: str, attributes: Mapping[str, str]) -> Callable[[], None]:
         self.close()

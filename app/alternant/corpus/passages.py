@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from alternant.corpus.document import Document, Segment, Span, Tag
 from alternant.corpus.tagsets import guess_tagset
+from alternant.errors import InputError
+from alternant.limits import LONGEST_LINE
 
 PART_SIZE = 200_000
 PRECEDING_SIZE = 4_000
@@ -45,6 +47,8 @@ def assemble(file: str, reading: Iterable[Heading | Passage]) -> Iterator[Docume
         if isinstance(item, Passage):
             if text.size >= PART_SIZE and item.text.strip():
                 yield text.part()
+            elif text.size > PART_SIZE + LONGEST_LINE and item.text:
+                raise InputError(f"It has a run of white space past the limit of {LONGEST_LINE:,} characters.")
             text.add(item)
             continue
         if text.segments:
@@ -85,7 +89,7 @@ class _Text:
             original = "" if passage.original == text else passage.original
             self.segments.append(Segment(start, start + len(text), passage.speaker, passage.unit, original))
         self.gaps += [start + gap for gap in passage.gaps]
-        self.tags += [Tag(start + first, start + last, tag) for first, last, tag in passage.tags]
+        self.tags += [Tag(start + first, start + last, tag) for first, last, tag in passage.tags if first < last]
         self.hits += [Span(start + first, start + last) for first, last in passage.hits]
         self.pieces += (text, passage.after)
         self.size += len(text) + len(passage.after)

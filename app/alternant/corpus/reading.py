@@ -15,7 +15,8 @@ from alternant.corpus.metadata import MEDIA, Metadata, normal_medium, read_metad
 from alternant.corpus.passages import Passage, assemble
 from alternant.corpus.source import ReadOptions, Source
 from alternant.errors import InputError
-from alternant.tables import Table
+from alternant.limits import check_held_size
+from alternant.tables.table import whole_table
 
 _MOST_SLIPS = 3  # that are spelled out for one file
 _KEY_HEADING = re.compile(
@@ -84,7 +85,7 @@ def read_file(source: Source) -> Iterator[Document | Problem]:
     found = False
     try:
         format = format_of(source)
-        for document in assemble(source.name, format.reader.read(source)):
+        for document in assemble(source.name, source.gauge.given(format.reader.read(source))):
             found = True
             yield document
         if not found:
@@ -99,8 +100,8 @@ def metadata_in(source: Source) -> Metadata | None:
     """What the file says of texts or speakers, if it is such a table."""
     if not _may_be_metadata(source) or recognise(source).reader is not table or not table.is_metadata(source):
         return None
-    rows = list(source.rows())
-    return read_metadata(Table(source.name, source.columns, [row for _, row in rows], [line for line, _ in rows]))
+    check_held_size(source.size, "A metadata table")
+    return read_metadata(whole_table(source.name, source.cells(), "A metadata table"))
 
 
 def _may_be_metadata(source: Source) -> bool:
@@ -128,19 +129,25 @@ def _without_metadata(
     return metadata, rest
 
 
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
+
+
 def read_tokens(file: Path | tuple[str, bytes], format: str = "") -> Iterator[list[tuple[str, str]]]:
     """A tagged file's sentences of words and tags, spelled as in the file wherever the format is one of tokens."""
     if isinstance(file, tuple):
         entry = CorpusFile(file[0], len(file[1]), lambda: io.BytesIO(file[1]))
     else:
-        entry = CorpusFile(Path(file).name, 0, lambda: Path(file).open("rb"))  # noqa: SIM115
+        entry = CorpusFile(Path(file).name, _size(Path(file)), lambda: Path(file).open("rb"))  # noqa: SIM115
     try:
         with Source(entry, ReadOptions(format)) as source:
             reader = format_of(source).reader
             if hasattr(reader, "sentences"):
-                yield from ([(text, tag) for text, tag, _ in words] for words in reader.sentences(source))
+                yield from (
+                    [(text, tag) for text, tag, _ in words] for words in source.gauge.given(reader.sentences(source))
+                )
                 return
-            for item in reader.read(source):
+            for item in source.gauge.given(reader.read(source)):
                 if isinstance(item, Passage) and item.tags:
                     yield [(item.text[start:end], tag) for start, end, tag in item.tags]
     except READ_ERRORS as error:

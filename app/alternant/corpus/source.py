@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
 from pathlib import PurePosixPath
 from typing import IO, TextIO
@@ -11,10 +11,11 @@ from typing import IO, TextIO
 from alternant.corpus.files import CorpusFile
 from alternant.decoding import open_text
 from alternant.errors import InputError
-from alternant.tables.cells import WORKBOOK_SIGNATURES, Cells, read_cells
+from alternant.limits import Gauge, numbered_lines
+from alternant.tables.cells import Cells, read_cells, tidied
 from alternant.tables.table import stream_table
+from alternant.tables.workbooks import WORKBOOK_SIGNATURES, Sheet, opened_sheet
 
-LONGEST_LINE = 20_000_000  # characters, in any format but plain text and XML, which have no limit
 _HEAD = 20_000
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -38,10 +39,11 @@ class Source(ExitStack):
         self._file = file
         self._most_rows = most_rows  # of a table, for a preview
         self._binary: IO[bytes] | None = None
-        self._unread_rows: tuple[IO[bytes], Iterator[tuple[int, dict[str, str]]]] | None = None
+        self._unread_rows: tuple[IO[bytes] | None, Iterator[tuple[int, dict[str, str]]]] | None = None
         self.slips: list[tuple[int, str]] = []  # damage that a reader could bound: its line, and what became of it
         self.remarks: list[str] = []  # what else the user should know of how it was read
-        self.name = file.name
+        self.gauge = Gauge()
+        self.name, self.size = file.name, file.size
         self.options = options
         self.suffix = PurePosixPath(file.name).suffix.lower()
         self.stem = file.name[: len(file.name) - len(self.suffix)]
@@ -56,20 +58,29 @@ class Source(ExitStack):
         self._binary = self._text.buffer
         return self._text
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Each line with its number and without its end."""
-        for number, line in enumerate(iter(partial(self.text().readline, LONGEST_LINE), ""), 1):
-            if len(line) == LONGEST_LINE:
-                raise damaged(number, f"the line is longer than the limit of {LONGEST_LINE:,} characters.")
-            yield number, line.rstrip("\n").replace("\0", "")
+    def lines(self, *, ahead: bool = False) -> Iterator[tuple[int, str]]:
+        """Each line with its number and without its end. A look `ahead` holds on to none of them."""
+        lines = numbered_lines(self.text()) if ahead else self.raw_lines()
+        return ((number, line.rstrip("\n").replace("\0", "")) for number, line in lines)
+
+    def raw_lines(self) -> Iterator[tuple[int, str]]:
+        return self.gauge.taken(numbered_lines(self.text()), len)
 
     def cells(self) -> Iterator[Cells]:
-        return islice(read_cells(self.binary()), self._most_rows)
+        return islice(self._cells(), self._most_rows)
+
+    def _cells(self) -> Iterator[Cells]:
+        if not self.is_workbook:
+            return read_cells(self.binary())
+        if isinstance(self._sheet, InputError):
+            raise self._sheet
+        return tidied(self._sheet)
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """The first reading goes on from where `columns` stopped, which for a small table is most of the work."""
-        self._binary, rows = self._unread_rows or (binary := self.binary(), stream_table(binary)[1])
-        self._unread_rows = None
+        if self._unread_rows is None:
+            return islice(stream_table(self._cells())[1], self._most_rows)
+        (self._binary, rows), self._unread_rows = self._unread_rows, None
         return islice(rows, self._most_rows)
 
     def position(self) -> int:
@@ -79,6 +90,14 @@ class Source(ExitStack):
     @cached_property
     def _text(self) -> TextIO:
         return self.enter_context(open_text(self.binary()))
+
+    @cached_property
+    def _sheet(self) -> Sheet | InputError:
+        """Several readers look at a workbook, and opening it is most of the work, also where that fails."""
+        try:
+            return self.enter_context(opened_sheet(self.binary()))
+        except InputError as error:
+            return error
 
     @cached_property
     def signature(self) -> bytes:
@@ -109,10 +128,10 @@ class Source(ExitStack):
         if not self.is_named_as_table and not self.is_workbook and not _has_separators(self.head_lines[:30]):
             return []
         try:
-            columns, rows = stream_table(binary := self.binary())
+            columns, rows = stream_table(self._cells())
         except InputError:
             return []  # the reader of tables gives the cause, if no other reader knows the file
-        self._unread_rows = binary, rows
+        self._unread_rows = self._binary, rows
         return columns
 
 

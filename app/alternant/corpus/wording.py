@@ -4,6 +4,7 @@ from alternant.corpus.anonymity import stand_in
 from alternant.corpus.passages import Passage
 from alternant.corpus.speech import HESITATION, spoken_sentences
 from alternant.corpus.words import GAP, LONGEST_PASSAGE, Word, is_word, passage_of, split_words
+from alternant.corpus.xml import ELEMENT_SIZE
 
 # What the next word does if no space comes before it.
 _STAYS_APART, _JOINS_IF_PUNCTUATION, _JOINS = range(3)
@@ -15,23 +16,24 @@ class Wording:
         self._characters: list[str] = []
         self._words: list[Word] = []
         self._shown: list[Word] = []  # with pauses and cut-off words: the original, for the checker
-        self._size = 0
+        self.size = self.marked = 0  # in characters: of the text, and of the marks
         self._next = _STAYS_APART
         self._joins_right = False
 
     def add_characters(self, text: str) -> None:
         self._characters.append(text)
-        self._size += len(text)
+        self.size += len(text)
 
     def break_line(self, *, within_word: bool) -> None:
         if not within_word:
             self._characters.append(" ")
+            self.marked += 1
         elif self._characters:
             self._characters[-1] = self._characters[-1].rstrip()
 
     def is_full(self) -> bool:
         """For a file with no sentences or paragraphs, which must not be held whole."""
-        return self._size > 10 * LONGEST_PASSAGE
+        return self.size > 10 * LONGEST_PASSAGE
 
     def settle(self) -> int:
         """Turn the running text so far into words, and count them."""
@@ -66,6 +68,7 @@ class Wording:
         """Something other than speech, and the word that takes its place, if any."""
         self.settle()
         self._shown.append(Word(f"<{description}>"))
+        self.marked += ELEMENT_SIZE + len(description)
         self._words += [word] if word else []
         self._next, self._joins_right = _JOINS_IF_PUNCTUATION, False
 
@@ -83,7 +86,8 @@ class Wording:
     def passages(self, speaker: str, unit: str, is_spoken: bool) -> list[Passage]:
         self.settle()
         words, shown = self._words, self._shown
-        self._words, self._shown, self._size, self._next, self._joins_right = [], [], 0, _STAYS_APART, False
+        self._words, self._shown, self.size, self._next, self._joins_right = [], [], 0, _STAYS_APART, False
+        self.marked = 0
         if not (shown if is_spoken else words):
             return []
         original = "" if shown == words else passage_of(shown).text

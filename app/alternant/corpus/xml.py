@@ -1,14 +1,18 @@
 """Parsing XML and HTML as a stream, safely, and with errors that name their line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from html.entities import html5
 from typing import Any, Protocol, TypeVar
 
 from alternant.corpus.source import Source, damaged
+from alternant.errors import InputError
+from alternant.limits import LONGEST_LINE
 
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+
+ELEMENT_SIZE = 20  # what an element that is held counts for, in characters
 
 _PROLOG = re.compile(r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>]|\[.*?\])*+>)*+<(?:\w+:)?([\w.]+)", re.S | re.I)
 _ENTITY = re.compile(r"&(\w+;)")
@@ -20,6 +24,9 @@ class Target(Protocol[Item]):
     """A target for lxml's parser, which hands over what it has read so far."""
 
     def take(self) -> list[Item]: ...
+
+    def holding(self) -> int:
+        """How much it has read and cannot hand over yet, in characters."""
 
 
 def root_name(source: Source) -> str:
@@ -35,7 +42,7 @@ def plain_text(element: Any) -> str:
 
 
 @contextmanager
-def xml_errors() -> Iterator[None]:
+def _xml_errors() -> Iterator[None]:
     from lxml import etree
 
     try:
@@ -54,15 +61,26 @@ def parsed(source: Source, target: Target[Item], *, is_html: bool = False) -> It
         parser = etree.HTMLParser(target=target, encoding="utf-8")
     else:
         parser = etree.XMLParser(target=target, encoding="utf-8", resolve_entities="internal", no_network=True)
-    text = source.text()
-    with xml_errors():
-        while block := text.read(1 << 16):
-            if "&" in block[-12:]:
-                block += text.readline(1000)
-            parser.feed(_ENTITY.sub(_character_reference, block).encode())
+    return fed(parser, target, _blocks(source))
+
+
+def fed(parser: Any, target: Target[Item], blocks: Iterable[bytes]) -> Iterator[Item]:
+    with _xml_errors():
+        for block in blocks:
+            parser.feed(block)
             yield from target.take()
+            if target.holding() > LONGEST_LINE:
+                raise InputError(f"A word, paragraph or header is past the limit of {LONGEST_LINE:,} characters.")
         parser.close()
     yield from target.take()
+
+
+def _blocks(source: Source) -> Iterator[bytes]:
+    text = source.text()
+    while block := text.read(1 << 16):
+        if "&" in block[-12:]:
+            block += text.readline(1000)
+        yield _ENTITY.sub(_character_reference, block).encode()
 
 
 def _character_reference(entity: re.Match[str]) -> str:

@@ -121,7 +121,7 @@ class _Parser:
             self._mentioned.append(self._name())
             return [(self._mentioned[-1],)]
         if depth >= MAX_DEPTH:
-            self._fail("its brackets are nested too deeply")
+            self._fail(f"its brackets are nested too deeply, more than {MAX_DEPTH}")
         if (self._peek(), self._peek(1)) == ("1", "|"):
             self._at += 2
             self._groups.append(self._name())

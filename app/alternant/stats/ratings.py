@@ -24,7 +24,8 @@ class Ratings:
         raters, categories = len(self.raters.levels), len(self.categories.levels)
         if categories > MAX_CATEGORIES or categories * raters > MAX_CELLS:
             raise InputError(
-                f"There are {categories:,} different answers from {raters:,} raters, too many to be categories. "
+                f"There are {categories:,} different answers from {raters:,} raters, too many to be categories: "
+                f"the limits are {MAX_CATEGORIES}, and {MAX_CELLS:,} for categories times raters. "
                 "Check that each rater's column holds codes, and not sentences or notes."
             )
 

@@ -5,20 +5,21 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from datetime import datetime, time
 from itertools import chain, islice
 from typing import IO, NamedTuple
 from unicodedata import normalize
-from zipfile import ZipFile, is_zipfile
 
 from alternant.decoding import open_text
 from alternant.errors import InputError
-from alternant.tables.archives import ARCHIVE_ERRORS, Allowance
+from alternant.limits import numbered_lines
+from alternant.tables.workbooks import WORKBOOK_SIGNATURES, opened_sheet
 
-LONGEST_CELL = 50_000_000
-csv.field_size_limit(LONGEST_CELL)
+LONGEST_ROW = 50_000_000  # characters
+MOST_COLUMNS = 16_384  # as in Excel
+csv.field_size_limit(LONGEST_ROW)
 
-WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SAMPLE = 100_000  # characters
+_MOST_SEPARATORS = 2_000_000  # in a row, also inside its cells: splitting at more would take gigabytes
 _SEPARATORS = "\t;,| "  # in order of preference, where two fit equally well
 _QUOTED = re.compile(r'"((?:[^"\\]|""|\\.)*+)"')
 
@@ -29,10 +30,20 @@ class Cells(NamedTuple):
 
 
 def read_cells(binary: IO[bytes]) -> Iterator[Cells]:
-    """The rows that hold something, with each cell stripped of stray spaces and its accents composed."""
     is_workbook = binary.read(4) in WORKBOOK_SIGNATURES
     binary.seek(0)
-    for line, cells in _sheet_rows(binary) if is_workbook else _text_rows(open_text(binary)):
+    if is_workbook:
+        with opened_sheet(binary) as sheet:
+            yield from tidied(sheet)
+    else:
+        yield from tidied(_text_rows(open_text(binary)))
+
+
+def tidied(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Cells]:
+    """The rows that hold something, with each cell stripped of stray spaces and its accents composed."""
+    for line, cells in rows:
+        if len(cells) > MOST_COLUMNS:
+            raise InputError(f"line {line}: there are more cells than the limit of {MOST_COLUMNS:,} columns.")
         cells = [cell.strip() for cell in cells]
         if not (joined := "".join(cells)).isascii() or "\0" in joined:
             cells = [normalize("NFC", cell.replace("\0", "").strip("\u200b\ufeff ")) for cell in cells]
@@ -41,7 +52,11 @@ def read_cells(binary: IO[bytes]) -> Iterator[Cells]:
 
 
 def _text_rows(text: io.TextIOWrapper) -> Iterator[Cells]:
-    sample = text.readlines(100_000)
+    lines = (line for _, line in numbered_lines(text, LONGEST_ROW))
+    sample, size = [], 0
+    while size < _SAMPLE and (line := next(lines, "")):
+        sample.append(line)
+        size += len(line)
     if declared := re.fullmatch(r'"?sep=(.)"?\n', sample[0] if sample else ""):  # Excel's own hint
         sample[0] = "\n"
     # A tab-separated file is seldom quoted, and a quotation mark there may open a cell and never close.
@@ -51,12 +66,12 @@ def _text_rows(text: io.TextIOWrapper) -> Iterator[Cells]:
     for dialect in dialects:
         if best_fit < 2 and any(dialect[0] in line for line in sample) and (fit := _fit(sample, *dialect)) > best_fit:
             best, best_fit = dialect, fit
-    return _split(chain(sample, text), *best)
+    return _split(chain(sample, lines), *best)
 
 
 def _fit(sample: list[str], separator: str, quoted: bool) -> float:
     """How much the sample looks like a table when split so: 0 for not at all, up to 2."""
-    rows = _split(sample, separator, quoted, checked=False)
+    rows = _split((line[: 10 * _SAMPLE] for line in sample), separator, quoted, checked=False)
     widths = [len(cells) for _, cells in islice(rows, 60) if any(cells)]
     split = [width for width in widths if width > 1]
     if not split:
@@ -74,14 +89,24 @@ def _fit(sample: list[str], separator: str, quoted: bool) -> float:
 def _split(lines: Iterable[str], separator: str, quoted: bool, *, checked: bool = True) -> Iterator[Cells]:
     if not quoted:
         for number, line in enumerate(lines, 1):
-            cells = line.rstrip("\n").split(separator)
+            cells = line.rstrip("\n").split(separator, MOST_COLUMNS)
             yield Cells(number, [_unquoted(cell) for cell in cells] if '"' in line else cells)
         return
 
     record: list[str] = []
 
     def recorded() -> Iterator[str]:
+        size = separators = 0
         for line in lines:
+            if not record:
+                size = separators = 0
+            size += len(line)
+            separators += line.count(separator) + 1
+            if size > LONGEST_ROW or separators > _MOST_SEPARATORS:
+                raise InputError(
+                    f"line {number}: the row is past the limit of {LONGEST_ROW:,} characters, or of "
+                    f"{_MOST_SEPARATORS:,} separators and line breaks. Is a quotation mark left open?"
+                )
             record.append(line)
             yield line
 
@@ -104,36 +129,3 @@ def _split(lines: Iterable[str], separator: str, quoted: bool, *, checked: bool 
 def _unquoted(cell: str) -> str:
     quoted = _QUOTED.fullmatch(cell.strip())
     return quoted[1].replace('""', '"').replace('\\"', '"') if quoted else cell
-
-
-def _sheet_rows(binary: IO[bytes]) -> Iterator[Cells]:
-    """The visible sheet with the most cells: the others tend to be notes, codebooks and pivot tables."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    try:
-        if is_zipfile(binary):
-            Allowance().take(ZipFile(binary))
-        binary.seek(0)
-        workbook = CalamineWorkbook.from_filelike(binary)
-        names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        sheets = [
-            workbook.get_sheet_by_name(name, load_merged_cells=False)
-            for name in names
-            if name != "codebook" or len(names) == 1
-        ]
-    except (CalamineError, *ARCHIVE_ERRORS) as error:
-        raise InputError(f"This is not a workbook that can be read ({error}). Save it as xlsx or CSV.") from error
-    sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width, default=None)
-    for number, values in enumerate(sheet.iter_rows() if sheet and sheet.height else (), 1):
-        yield Cells(number, [_shown(value) for value in values])
-
-
-def _shown(value: object) -> str:
-    """A cell as a CSV file would have it."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime) and value.time() == time():
-        return str(value.date())
-    return str(value)

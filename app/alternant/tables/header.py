@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
+from operator import attrgetter
 
+from alternant import limits
 from alternant.errors import InputError
 from alternant.tables.cells import Cells
 from alternant.tables.numbers import readings
@@ -16,7 +18,7 @@ _TOTAL = re.compile(r"(?:grand )?totals?:?|sum:?", re.IGNORECASE)
 def split_header(rows: Iterable[Cells]) -> tuple[list[str], Iterator[Cells]]:
     """The columns' names, and the rows below the header with one cell for each."""
     rows = iter(rows)
-    sample = list(islice(rows, _SAMPLE_ROWS))
+    sample = limits.sample(rows, attrgetter("cells"), _SAMPLE_ROWS)
     if not sample:
         raise InputError("The file is empty.")
     position = _header_position([row.cells for row in sample])

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
+from operator import attrgetter
 from pathlib import Path
-from typing import IO
 
 from alternant.errors import InputError
-from alternant.tables.cells import read_cells
+from alternant.limits import held, times_for
+from alternant.tables.cells import Cells, read_cells
 from alternant.tables.formulas import unguarded
 from alternant.tables.header import split_header
 from alternant.tables.numbers import decimal_marks, readings
@@ -84,20 +86,34 @@ def _naming(name: str) -> Iterator[None]:
         raise InputError(in_file(name, str(error))) from error
 
 
-def read_table(source: Path | str | tuple[str, bytes]) -> Table:
+def read_table(source: Path | str | tuple[str, bytes], first: int | None = None) -> Table:
     """Read a CSV, TSV or similar text file, or an Excel or OpenDocument workbook: a path, or a name and bytes."""
     name, content = source if isinstance(source, tuple) else (Path(source).name, Path(source).read_bytes())
+    times = 1 if isinstance(source, tuple) else times_for(len(content))
     with _naming(name):
-        columns, rows = stream_table(io.BytesIO(content))
-        numbered = list(rows)
-    return Table(name, columns, [row for _, row in numbered], [line for line, _ in numbered])
+        return whole_table(name, read_cells(io.BytesIO(content)), times=times, first=first)
 
 
-def stream_table(binary: IO[bytes]) -> tuple[list[str], Iterator[tuple[int, dict[str, str]]]]:
+def whole_table(
+    name: str, cells: Iterable[Cells], what: str = "A table", *, times: int = 1, first: int | None = None
+) -> Table:
+    """Held in memory, within so many `times` the usual limits. With `first`, the rows after those are not read."""
+    names, below = split_header(cells)
+    columns, rows = list(map(unguarded, names)), held(islice(below, first), attrgetter("cells"), what, times)
+    lines = [row.line for row in rows]
+    rows.reverse()  # each is let go as it becomes a dictionary
+    return Table(name, columns, [_named(columns, rows.pop().cells) for _ in lines], lines)
+
+
+def stream_table(cells: Iterable[Cells]) -> tuple[list[str], Iterator[tuple[int, dict[str, str]]]]:
     """The columns, and each row with its line, for a table that may be too long to hold."""
-    names, rows = split_header(read_cells(binary))
-    columns = [unguarded(name) for name in names]
-    return columns, ((line, dict(zip(columns, map(unguarded, cells), strict=True))) for line, cells in rows)
+    names, rows = split_header(cells)
+    columns = list(map(unguarded, names))
+    return columns, ((line, _named(columns, values)) for line, values in rows)
+
+
+def _named(columns: list[str], cells: list[str]) -> dict[str, str]:
+    return dict(zip(columns, map(unguarded, cells), strict=True))
 
 
 def column_key(name: str) -> str:
@@ -108,6 +124,10 @@ def column_key(name: str) -> str:
 def find_column(columns: Iterable[str], *names: str) -> str | None:
     """The first of the names that is a column, as the table spells it."""
     spelled = list(columns)
+    if (
+        names and names[0] and names[0] in spelled
+    ):  # the usual case, which must be quick in a table of thousands of columns
+        return names[0]
     by_key = {column_key(column): column for column in reversed(spelled) if column_key(column)}
     return next(filter(None, (name if name in spelled else by_key.get(column_key(name)) for name in names)), None)
 

@@ -4,6 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -20,24 +21,39 @@ from alternant.tagsets.mapping import Mapping
 File = Path | tuple[str, bytes]  # on disk, or uploaded under a name
 
 MOST_TAGS = 5_000
+LARGEST_MAPPING_MB = 100
 ALIGNMENT_COLUMNS = ("source_word", "source_tag", "target_word", "target_tag", "link")
 CORRESPONDENCE_COLUMNS = ("tag", "partner", "tokens", "probability", "difference", "examples")
 
 
 def read_annotation(file: File, format: str = "") -> Annotation:
     name = PurePath(file[0] if isinstance(file, tuple) else file)
-    read = Annotation.of(read_tokens(file, format))
+    read = Annotation.of(_with_few_tags(read_tokens(file, format), name.name))
     if not any(read.tags):
         raise InputError(
             f"{name.name} has no tagged words. Expected word/TAG or word_TAG text, a word and its tag on each line "
             "with a tab between them, or another tagged corpus format."
         )
     if (distinct := len(set(read.bare_tags))) > MOST_TAGS:
-        raise InputError(
-            f"{name.name} has {distinct:,} different tags, and the limit is {MOST_TAGS:,}. "
-            "Check that what stands beside each word is its tag, and not its lemma or a number."
-        )
+        raise _too_many_tags(name.name, f"{distinct:,}")
     return replace(read, tags=[tag or UNKNOWN for tag in read.tags], tagset=guess_tagset(read.tags) or name.stem)
+
+
+def _with_few_tags(sentences: Iterator[list[tuple[str, str]]], name: str) -> Iterator[list[tuple[str, str]]]:
+    """Stops early in a long file. The margin is for ditto numbers, which do not count."""
+    tags: set[str] = set()
+    for sentence in sentences:
+        tags.update(map(itemgetter(1), sentence))
+        if len(tags) > 10 * MOST_TAGS:
+            raise _too_many_tags(name, f"over {10 * MOST_TAGS:,}")
+        yield sentence
+
+
+def _too_many_tags(name: str, count: str) -> InputError:
+    return InputError(
+        f"{name} has {count} different tags, and the limit is {MOST_TAGS:,}. "
+        "Check that what stands beside each word is its tag, and not its lemma or a number."
+    )
 
 
 def read_mapping(file: File) -> Mapping:
@@ -46,6 +62,8 @@ def read_mapping(file: File) -> Mapping:
         if found := shipped(str(file).lower()):
             return found
         raise InputError(f"{file} is neither a file nor a shipped mapping ({', '.join(shipped_names())}).")
+    if isinstance(file, Path) and file.stat().st_size > LARGEST_MAPPING_MB * 1_000_000:
+        raise InputError(f"{file.name} is over the limit of {LARGEST_MAPPING_MB} MB. Is this a mapping file?")
     name, data = file if isinstance(file, tuple) else (file.name, file.read_bytes())
     try:
         lines = open_text(io.BytesIO(data))

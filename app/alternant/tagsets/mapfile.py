@@ -9,10 +9,12 @@ from typing import Any
 
 from alternant.errors import InputError
 from alternant.tagsets.features import FEATURE, OF_WORD, plain
-from alternant.tagsets.mapping import Mapping, Step
+from alternant.tagsets.mapping import Mapping, Step, ignored
 from alternant.tagsets.rules import OR, Rule
 
 SHIPPED = Path(__file__).parent / "to_penn"
+MOST_STEPS = 20
+MOST_TRIED = 10_000  # what is tried in turn on the whole text; the other rules are looked up
 SPACE = "␣"  # stands for a space inside a word or tag
 
 # Each section's explanation, and what its rules must ask.
@@ -62,7 +64,7 @@ def _written(value: str) -> str:
 
 def parse_mapping(lines: Iterable[str], name: str) -> Mapping:
     steps: list[dict[str, Any]] = []
-    section = ""
+    section, tried = "", 0
     for number, line in enumerate(lines, start=1):
         fields = line.split()
         if not fields or fields[0].startswith("#"):
@@ -77,14 +79,20 @@ def parse_mapping(lines: Iterable[str], name: str) -> Mapping:
             elif keyword == "to" and len(fields) > 1:
                 steps[-1]["target"] = _read(fields[1])
             elif keyword == "ignore" and len(fields) > 1:
-                steps[-1]["ignore"].append(re.compile(fields[1]).pattern)
+                steps[-1]["ignore"].append(ignored(fields[1]).pattern)
             elif keyword.startswith("[") and keyword.strip("[]") in SECTIONS:
                 section = keyword.strip("[]")
             elif keyword.startswith("[") or not section:
                 raise ValueError(f"expected one of the headings {', '.join(f'[{known}]' for known in SECTIONS)}.")
             else:
-                steps[-1].setdefault(section, []).append(_rule(fields, section))
-        except (ValueError, re.error) as error:
+                steps[-1].setdefault(section, []).append(rule := _rule(fields, section))
+                tried += len(rule.conditions) if section == "patches" else "tag~" in dict(rule.conditions)
+            tried += keyword == "ignore"
+            if len(steps) > MOST_STEPS:
+                raise ValueError(f"a mapping can have at most {MOST_STEPS} blocks that start with “from”.")
+            if tried > MOST_TRIED:
+                raise ValueError(f"a mapping can have at most {MOST_TRIED:,} patterns and conditions of patches.")
+        except ValueError as error:
             raise InputError(f"{name}, line {number}: {error}") from error
     if not steps or not all("tags" in step for step in steps):
         raise InputError(f"{name} has no rules under [tags], so it maps nothing. Is this a mapping file?")
@@ -104,7 +112,7 @@ def _rule(fields: list[str], section: str) -> Rule:
         tags, rest = [*tags, rest[1]], rest[2:]
     weight = 0.0
     if section == "context":
-        if not rest or not re.fullmatch(r"[+-]?\d*[.,]?\d+(e[+-]?\d+)?", rest[0]):
+        if not rest or not re.fullmatch(r"[+-]?(?:\d*[.,])?\d+(e[+-]?\d+)?", rest[0]):
             raise malformed
         weight, rest = float(rest[0].replace(",", ".")), rest[1:]
     names = [name for name, _ in conditions]

@@ -1,18 +1,36 @@
 """A mapping from one tagset to another, and how it is applied."""
 
 import re
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from math import prod
 
 import numpy as np
+import regex
 
 from alternant.errors import InputError
 from alternant.tagsets.annotation import UNKNOWN, Annotation
 from alternant.tagsets.features import Column, Features, combined
 from alternant.tagsets.rules import OR, Rule, likeliest
 from alternant.tagsets.votes import Votes
+
+IGNORE_SECONDS = 2  # of CPU, for all the tags of a text; real patterns take milliseconds
+
+
+@lru_cache(100)
+def ignored(pattern: str) -> regex.Pattern[str]:
+    """A user's pattern. `regex` can stop a match that runs away, but it writes every repeat out as it compiles."""
+    repeats = prod(int(least) + 1 for least in re.findall(r"\{(\d+)", pattern[:200])) * 2 ** pattern[:200].count("+")
+    if len(pattern) > 200 or repeats > 10_000:
+        raise ValueError("a pattern to ignore can have at most 200 characters, and repeats of 10,000 in all.")
+    try:
+        re.compile(pattern)  # the language is Python's own
+        return regex.compile(pattern, regex.IGNORECASE)
+    except (re.error, regex.error, OverflowError) as error:
+        raise ValueError(error) from error
 
 
 @dataclass(frozen=True)
@@ -30,8 +48,9 @@ class Step:
     def features(self, annotation: Annotation) -> Features:
         """The annotation's features, with the result as `mapped`."""
         features = Features(annotation)
-        features["tag"] = features["tag"].translated(self._listed)
-        features["partner"] = features["tag"].translated(self.partner)
+        deadline = time.thread_time() + IGNORE_SECONDS
+        features["tag"] = features["tag"].translated(partial(self._listed, deadline=deadline))
+        features["partner"] = features["tag"].translated(partial(self.partner, deadline=deadline + IGNORE_SECONDS))
         mapped = features["mapped"] = Column(features["partner"].codes.copy(), dict(features["partner"].numbers))
         self._votes.decide(features, mapped)
         self._look_up_words(features, mapped)
@@ -39,8 +58,9 @@ class Step:
             mapped.put(features.matching(patch.conditions), patch.tag)
         return features
 
-    def partner(self, tag: str) -> str:
-        return self._entries.get("", _NO_ENTRIES).get(self._listed(tag)) or UNKNOWN
+    def partner(self, tag: str, deadline: float = 0) -> str:
+        listed = self._listed(tag, deadline or time.thread_time() + IGNORE_SECONDS)
+        return self._entries.get("", _NO_ENTRIES).get(listed) or UNKNOWN
 
     def _look_up_words(self, features: Features, mapped: Column) -> None:
         words, tags = features["word"], features["tag"]
@@ -53,11 +73,17 @@ class Step:
         results = np.array(numbers, np.int64)[pair_of_token]
         mapped.codes[tokens[results >= 0]] = results[results >= 0]
 
-    def _listed(self, tag: str) -> str:
+    def _listed(self, tag: str, deadline: float) -> str:
         """The tag as the mapping lists it, if need be in another case or without the parts to ignore."""
         patterns = list(self.ignore)
         while not (listed := self._spellings.get(tag) or self._spellings.get(tag.lower())) and patterns:
-            shorter = re.sub(patterns[0], "", tag, count=1, flags=re.IGNORECASE)
+            try:
+                shorter = ignored(patterns[0]).sub("", tag, count=1, timeout=max(deadline - time.thread_time(), 0))
+            except TimeoutError as error:
+                raise InputError(
+                    f"“ignore {patterns[0]}” takes more than the limit of {IGNORE_SECONDS} seconds on the tag "
+                    f"“{tag[:40]}”. Simplify it."
+                ) from error
             if shorter == tag:
                 del patterns[0]
             tag = shorter

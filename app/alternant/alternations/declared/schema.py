@@ -13,6 +13,8 @@ from alternant.errors import InputError
 from alternant.features.definitions import DEFINITIONS
 
 LONGEST = 200_000  # characters
+# tomllib's time and memory grow with the square of a key's parts.
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){30}""")
 MOST_WORDS = 20  # in a pattern
 MOST_PATTERNS = 30  # variants, and again exclusions
 TEXT_ATTRIBUTES = ("text", "lower", "lemma", "pos", "tag", "dep")
@@ -205,6 +207,8 @@ class Declaration(_Table):
 def read_declaration(toml: str) -> Declaration:
     if len(toml) > LONGEST:
         raise InputError(f"A declaration may have at most {LONGEST:,} characters.")
+    if _LONG_KEY.search(toml):
+        raise InputError("A key may have at most 30 parts with dots between them.")
     try:
         return Declaration.model_validate(tomllib.loads(toml.removeprefix("\ufeff")))
     except ValidationError as error:

@@ -25,6 +25,8 @@ def recognises(source: Source) -> bool:
     rows = [line for line in source.head_lines if not line.startswith("#")][:3]
     if not rows or source.suffix == ".conllu":
         return source.suffix == ".conllu" or source.head.startswith(("# newdoc", "# sent_id", "# global.columns"))
+    if "\tA\tB\tC\t" in rows[0]:  # the buttons in a line from english-corpora.org
+        return False
     return rows[0].startswith(("1\t", "1-")) and bool(_TOKEN_ROW.match(rows[0])) and rows[0].count("\t") >= 7
 
 

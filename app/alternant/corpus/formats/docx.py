@@ -1,11 +1,13 @@
 """Word documents: the body's paragraphs, with tracked changes accepted. Notes, comments and headers are left out."""
 
 import re
-from zipfile import ZipFile
+from collections.abc import Mapping
+from functools import partial
+from io import StringIO
 
 from alternant.corpus.passages import Passage, Reading
 from alternant.corpus.source import Source
-from alternant.corpus.xml import xml_errors
+from alternant.corpus.xml import ELEMENT_SIZE, fed, local_name
 from alternant.errors import InputError
 from alternant.tables.archives import Allowance
 
@@ -20,7 +22,7 @@ def recognises(source: Source) -> bool:
 def _body_name(source: Source) -> str:
     if not source.signature.startswith(b"PK\x03\x04"):
         return ""
-    Allowance().take(package := ZipFile(source.binary()))
+    package = Allowance().open(source.binary())
     return next((name for name in package.namelist() if re.fullmatch(r"word/document\d*\.xml", name)), "")
 
 
@@ -30,19 +32,49 @@ def read(source: Source) -> Reading:
 
     if not (name := _body_name(source)):
         raise InputError("This is not a Word document (.docx).")
-    paragraphs: list[list[str]] = [[]]  # a text box's paragraph lies inside another
-    hidden = 0
-    with ZipFile(source.binary()) as package, package.open(name) as body, xml_errors():
-        for event, element in etree.iterparse(body, ("start", "end"), resolve_entities=False):
-            tag = element.tag.rpartition("}")[2]
-            if tag in _LEFT_OUT:
-                hidden += 1 if event == "start" else -1
-            elif tag == "p" and event == "start":
-                paragraphs.append([])
-            elif tag == "p":
-                yield Passage("".join(paragraphs.pop()).strip(), after="\n\n")
-                element.clear()
-                while element.getprevious() is not None:
-                    del element.getparent()[0]
-            elif event == "end" and not hidden:
-                paragraphs[-1].append((element.text or "") if tag == "t" else _CHARACTERS.get(tag, ""))
+    body = _Body()
+    parser = etree.XMLParser(target=body, resolve_entities=False)
+    with Allowance().open(source.binary()) as package, package.open(name) as xml:
+        yield from fed(parser, body, iter(partial(xml.read, 1 << 16), b""))
+
+
+class _Body:
+    """A target for lxml's parser."""
+
+    def __init__(self) -> None:
+        self._read: list[Passage] = []
+        self._paragraphs = [StringIO()]  # a text box's paragraph lies inside another
+        self._hidden = self._depth = 0
+        self._in_text = False
+
+    def take(self) -> list[Passage]:
+        read, self._read = self._read, []
+        return read
+
+    def holding(self) -> int:
+        return sum(map(StringIO.tell, self._paragraphs)) + ELEMENT_SIZE * self._depth
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        name = local_name(tag)
+        self._depth += 1
+        self._hidden += name in _LEFT_OUT
+        self._in_text = name == "t" and not self._hidden
+        if name == "p":
+            self._paragraphs.append(StringIO())
+
+    def data(self, text: str) -> None:
+        if self._in_text:
+            self._paragraphs[-1].write(text)
+
+    def end(self, tag: str) -> None:
+        name = local_name(tag)
+        self._depth -= 1
+        self._hidden -= name in _LEFT_OUT
+        self._in_text = False
+        if name == "p":
+            self._read.append(Passage(self._paragraphs.pop().getvalue().strip(), after="\n\n"))
+        elif name in _CHARACTERS and not self._hidden:
+            self._paragraphs[-1].write(_CHARACTERS[name])
+
+    def close(self) -> None:
+        pass

@@ -24,7 +24,7 @@ _NOT_SAID = frozenset({"&", "o", "del", "fnr", "unclear"})  # comments, untransc
 _REPAIRED = frozenset({".", "-"})  # a cut-off word; what the speaker or writer then said better
 _TAGGED = re.compile(r"\S+_(?:[A-Z]{2}[A-Z0-9]*|\W+)")  # in a file of which only a part is tagged
 _ASIDES = ("footnote", "marginalia")
-_SPANNING = re.compile(rf"<\s*(/?)\s*(x|i|{'|'.join(_ASIDES)})\s*>", re.IGNORECASE)  # these may hold several units
+_SPANNING = re.compile(rf"<\s*+(/?)\s*+(x|i|{'|'.join(_ASIDES)})\s*>", re.IGNORECASE)  # these may hold several units
 _PLACEHOLDER = re.compile(r"(?i:(?:[a-z'’]+[ _-]){0,2}(?:(?:sur|fore|first|nick|place)?name|place)s?[ _-]?\d*)|[Xx*]*")
 
 
@@ -55,7 +55,7 @@ def _left_open(source: Source) -> list[bool]:
     """For each mark that opens something spanning, whether the next of its kind, or the subtext's end, comes first."""
     is_open: list[bool] = []
     waiting: dict[str, int] = {}
-    for _, line in source.lines():
+    for _, line in source.lines(ahead=True):
         for closes, name in _SPANNING.findall(line):
             if (name := name.lower()) == "i":
                 waiting.clear()

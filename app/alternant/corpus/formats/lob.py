@@ -14,7 +14,7 @@ _SIGNS = {"**'": '"', "*'": '"', '**"': '"', '*"': '"', "*-": "—", "*+": "£"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
 _IN_WORD = re.compile(r"\\\d*|\*\??\d+|\{\d*|\}")  # marks of abbreviations, type faces, accents and foreign words
 _BREAK = re.compile(r"\|?\^|\||\*[<>]|<[hp][_/]>|^ {3,}")  # of a sentence, a heading or a paragraph
-_COMMENT = re.compile(r"\*\*\[.*?\*\*\]|<[^<>]*>")
+_COMMENT = re.compile(r"\*\*\[.{0,500}?\*\*\]|<[^<>]*>")
 
 
 def recognises(source: Source) -> bool:

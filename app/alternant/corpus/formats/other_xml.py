@@ -1,11 +1,13 @@
 """Any other XML, and web pages: the text without the markup."""
 
 import re
+from functools import partial
 
 from alternant.corpus.markup import Dialect, read_xml
 from alternant.corpus.passages import Reading
 from alternant.corpus.source import Source
 from alternant.corpus.xml import root_name
+from alternant.limits import LONGEST_LINE
 
 _CLOSERS = {"<!--": "-->", "<script": "</script", "<style": "</style", "<nav": "</nav"}
 _HIDING = re.compile(r"<!--|-->|</?(?:script|style|nav)(?![\w-])", re.IGNORECASE)
@@ -29,13 +31,14 @@ def read(source: Source) -> Reading:
 
 def _report_left_open(source: Source) -> None:
     """A browser's parser forgives this, and takes what follows for part of it."""
-    opened, start = "", 0
-    for number, line in enumerate(source.text(), 1):
+    opened, start, number = "", 0, 1
+    for line in iter(partial(source.text().readline, LONGEST_LINE), ""):
         for mark in map(str.lower, _HIDING.findall(line)):
             if mark == _CLOSERS.get(opened):
                 opened = ""
             elif not opened and mark in _CLOSERS:
                 opened, start = mark, number
+        number += line.endswith("\n")
     if opened:
         name = "a comment" if opened == "<!--" else f"{opened}>"
         source.slips.append((start, f"{name} is not closed, so what follows it may be left out."))

@@ -63,28 +63,33 @@ class _Lines:
 
     def __init__(self) -> None:
         self._read: list[Row] = []
-        self._parts: dict[int | None, str] = defaultdict(str)
+        self._parts: dict[int, list[str]] = defaultdict(list)
         self._part: int | None = None
-        self._count = 0
+        self._count = self._size = 0
 
     def take(self) -> list[Row]:
         read, self._read = self._read, []
         return read
 
+    def holding(self) -> int:
+        return self._size
+
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._part = _PARTS.get(tag, self._part)
         if tag == "line":
-            self._parts = defaultdict(str, {3: attributes.get("refs", "")})
+            self._parts, self._size = defaultdict(list, {3: [attributes.get("refs", "")]}), 0
 
     def data(self, text: str) -> None:
-        self._parts[self._part] += text
+        if self._part is not None:
+            self._parts[self._part].append(text)
+            self._size += len(text)
 
     def end(self, tag: str) -> None:
         if tag in _PARTS:
             self._part = None
         elif tag == "line":
             self._count += 1
-            *context, reference = (self._parts[part] for part in range(4))
+            *context, reference = ("".join(self._parts[part]) for part in range(4))
             self._read.append(row_of(reference.strip(), self._count, line_of(context, [], {})))
 
     def close(self) -> None:

@@ -12,7 +12,9 @@ from alternant.tables.table import find_column, required_column
 
 _UTT_LINE = re.compile(r"^(?:(\S+)[ \t]+)?@*([AB])\.(\d+)(?: utt(\d+))?: *(.*)", re.MULTILINE)
 # Noises, a transcriber's comment, overlap marks, and the ends of units.
-_NOT_SAID = re.compile(r"<<?[^<>]*>>?|\*\[\[.*?\]\]|\*[^/]*|\{(?![A-Z]\s)[^{}]*\}|#|--|(?<!\w)-\s*/|(?<!\w)/|/(?!\w)")
+_NOT_SAID = re.compile(
+    r"<<?[^<>]*>>?|\*\[\[.{0,500}?\]\]|\*[^/]*|\{(?![A-Z]\s)[^{}]*\}|#|--|(?<!\w)-\s*/|(?<!\w)/|/(?!\w)"
+)
 _TOKEN = re.compile(r"(\s*)(\{[A-Z]|\(\(\s*\)\)|\(\(|\)\)|[^\s\[\]{}+(),.?!;]+|\S)")
 _PLACE_COLUMNS = ("conversation_no", "utterance_index", "subutterance_index")
 _DROPPED_GROUPS = ("{F", "{D", "{E")  # fillers, discourse markers, editing terms
@@ -61,7 +63,7 @@ def rows(source: Source) -> Iterator[Row]:
         return
     act, caller, text = (required_column(source.columns, name) for name in ("act_tag", "caller", "text"))
     number, *places = (find_column(source.columns, name) or "" for name in _PLACE_COLUMNS)
-    for line, row in source.rows():
+    for line, row in source.gauge.taken(source.rows(), lambda row: len(row[text]) + 1):
         who = row[caller].lstrip("@").upper()
         unit = ".".join([who, *(row[place] for place in places)]) if all(places) else f"line {line}"
         yield Row(f"sw{row[number]}" if number else source.stem, unit, row[act], who, row[text])

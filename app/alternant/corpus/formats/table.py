@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import chain, dropwhile, groupby, islice
+from itertools import chain, dropwhile, groupby
+from operator import attrgetter
 
 from alternant.corpus.metadata import PERSONAL, SPEAKER_KEYS, TEXT_KEYS, VAGUE_KEYS, facts_of, shared_facts
 from alternant.corpus.passages import Heading, Passage, Reading
 from alternant.corpus.source import Source
 from alternant.corpus.words import Word, passage_of, unescaped
 from alternant.errors import InputError
+from alternant.limits import held, sample, times_for
 from alternant.tables import MISSING
-from alternant.tables.cells import read_cells
 from alternant.tables.table import column_key, find_column, required_column
 
 _TEXT_NAMES = ("text", "sentence", "utterance", "content", "body", "transcript", "tweet", "message", "paragraph")
@@ -38,12 +39,16 @@ def _is_prose(cell: str) -> bool:
 
 def text_columns(source: Source) -> list[str]:
     """The columns that could hold the text: those of running words, and of them those named for it, if any are."""
-    sample = [row for _, row in islice(source.rows(), _SAMPLE_ROWS)]
-    lengths = {column: _mean_words(sample, column) for column in source.columns}
+    rows = [row for _, row in _first_rows(source.rows())]
+    lengths = {column: _mean_words(rows, column) for column in source.columns}
     wordy = [column for column, length in lengths.items() if length >= 2 or len(lengths) == 1]
     named = [column for column in wordy if column_key(column).rstrip("s") in _TEXT_NAMES]
     prose = [column for column in wordy if lengths[column] >= 4 or len(lengths) == 1]
     return named or [column for column in prose if _is_named_for_text(column)] or prose
+
+
+def _first_rows(rows: Iterator[tuple[int, dict[str, str]]]) -> list[tuple[int, dict[str, str]]]:
+    return sample(rows, lambda numbered: numbered[1].values(), _SAMPLE_ROWS)
 
 
 def _mean_words(rows: list[dict[str, str]], column: str) -> float:
@@ -103,7 +108,7 @@ def read(source: Source) -> Reading:
     described = [other for other in others if other not in (text, speaker, unit, "row")]
     personal = [other for other in described if speaker and find_column([other], *PERSONAL)]
     for name, group in groupby(rows, text_id):
-        first = list(islice(group, _SAMPLE_ROWS))
+        first = _first_rows(group)
         facts = [{other: row[other] for other in described if other not in personal} for _, row in first]
         yield (heading := Heading(name, shared_facts(facts)))
         for number, row in chain(first, group):
@@ -116,7 +121,8 @@ def read(source: Source) -> Reading:
 
 def sentences(source: Source) -> Iterator[list[Word]]:
     """A table with a token in each row, under a header or as just two columns. An empty row ends a sentence."""
-    rows = list(dropwhile(lambda row: sum(map(bool, row.cells)) < 2, read_cells(source.binary())))  # below any title
+    below_titles = dropwhile(lambda row: sum(map(bool, row.cells)) < 2, source.cells())
+    rows = held(below_titles, attrgetter("cells"), "A table of tagged words", times=times_for(source.size))
     header = rows[0].cells if rows else []
     named = find_column(header, "word", "token", "form"), find_column(header, "tag", "pos", "xpos", "upos")
     if named[0] and named[1]:

@@ -10,6 +10,7 @@ from alternant.corpus.document import Span, Tag
 from alternant.corpus.passages import Passage, Reading
 from alternant.corpus.source import Source, damaged
 from alternant.corpus.words import Word, passage_of
+from alternant.limits import Gauge
 
 _ROW = re.compile(r"\d+-\d+(\.\d+)?\t(\d{1,15})-(\d{1,15})\t")
 _STACKED = re.compile(r"(?:[^|\\]|\\.)+")
@@ -40,7 +41,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Reading:
-    for number, sentence in enumerate(parse(source.text()), 1):
+    for number, sentence in enumerate(_numbered_sentences(source.raw_lines()), 1):
         text, unit = sentence.text, sentence.id or f"{source.short_name} #{number}"
         tags = _tags(sentence)
         if text.split() == [token.of(text) for token in sentence.tokens]:  # stored tokenised, with split clitics
@@ -50,7 +51,7 @@ def read(source: Source) -> Reading:
 
 
 def sentences(source: Source) -> Iterator[list[Word]]:
-    for sentence in parse(source.text()):
+    for sentence in _numbered_sentences(source.raw_lines()):
         tags = _tags(sentence)
         yield [Word(token.of(sentence.text), tags.get(token, "")) for token in sentence.tokens]
 
@@ -63,13 +64,18 @@ def _tags(sentence: Sentence) -> dict[Span, str]:
     }
 
 
-def parse(lines: Iterable[str]) -> Iterator[Sentence]:
+def parse(lines: Iterable[str], start: int = 1) -> Iterator[Sentence]:
     """The sentences with the annotations of their span layers. One that crosses sentences is cut at their edges."""
+    gauge = Gauge()
+    return gauge.given(_numbered_sentences(gauge.taken(enumerate(lines, start), len)))
+
+
+def _numbered_sentences(lines: Iterable[tuple[int, str]]) -> Iterator[Sentence]:
     layers: Layers = {}
     text: list[str] = []
     rows: list[tuple[int, str]] = []
     sentence_id = ""
-    for number, line in enumerate(lines, 1):
+    for number, line in lines:
         line = line.rstrip("\r\n")
         if line.strip() and not line.startswith("#"):
             rows.append((number, line))
@@ -102,6 +108,8 @@ def _sentence(text: str, sentence_id: str, rows: list[tuple[int, str]], layers: 
         start, end = (code_points.get(int(offset) - origin) for offset in row.group(2, 3))
         if start is None or end is None:
             raise damaged(number, f"the offsets {row[2]}-{row[3]} lie outside the sentence's #Text line.")
+        if start > end:
+            raise damaged(number, f"the offsets {row[2]}-{row[3]} end before they start.")
         if not row[1]:
             tokens.append(Span(start, end))
         cells = line.split("\t")[3:]

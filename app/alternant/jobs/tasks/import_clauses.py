@@ -9,6 +9,7 @@ from alternant.clauses.spans import Sentence
 from alternant.corpus.files import Problem, list_files
 from alternant.errors import InputError
 from alternant.jobs.running import Work
+from alternant.limits import check_held_size
 from alternant.studies.clauses.importing import RESULTS, import_document
 from alternant.studies.people.access import access_to
 from alternant.studies.tables import Person
@@ -19,7 +20,9 @@ def run(work: Work) -> None:
     # Every file is read first, so that a fault in one leaves the study as it was.
     documents: dict[str, list[Sentence]] = defaultdict(list)
     with uploaded_folder(work.database, work.job.id) as folder, ExitStack() as archives:
-        for file in list_files([folder], archives):
+        files = list_files([folder], archives)
+        check_held_size(sum(file.size for file in files if not isinstance(file, Problem)), "An upload of spans")
+        for file in files:
             if isinstance(file, Problem):
                 raise InputError(str(file))
             for sentence in read_annotated(file.name, archives.enter_context(file.open())):

@@ -13,11 +13,13 @@ from sqlalchemy.orm import Session
 
 from alternant.alternations.rows import Row
 from alternant.errors import InputError
+from alternant.limits import MOST_ROWS
 from alternant.studies.kinds import kind_of
 from alternant.studies.merging.cells import says
 from alternant.studies.merging.sheets import STAMP, editable_columns, mark, marks_in
 from alternant.studies.sets import set_codebook, set_rows, set_sizes
 from alternant.studies.tables import Study
+from alternant.tables.cells import read_cells
 from alternant.tables.numbers import readings
 from alternant.tables.table import find_column, required_column, stream_table
 
@@ -47,7 +49,7 @@ class Edits:
 
 
 def read_edits(db: Session, study: Study, file: IO[bytes], on_progress: Callable[[int, int], None]) -> Edits:
-    headers, lines = stream_table(file)
+    headers, lines = stream_table(read_cells(file))
     required_column(headers, "id")
     codebook, edits = set_codebook(db, study), Edits()
     columns = _columns(headers, [*codebook, STAMP])
@@ -56,15 +58,18 @@ def read_edits(db: Session, study: Study, file: IO[bytes], on_progress: Callable
         raise InputError(
             f"There are {len(edits.new_columns):,} new columns, and at most {NEW_COLUMN_LIMIT} can be added."
         )
+    size = set_sizes(db, study)["everything"]
     waiting: dict[int, list[bytes]] = defaultdict(list)  # packed: as dictionaries, they take ten times the memory
-    for line, cells in lines:
+    for count, (line, cells) in enumerate(lines):
         on_progress(0, 1)
+        if count >= size + MOST_ROWS:
+            raise InputError(f"A file can have at most {MOST_ROWS:,} more rows than the study has.")
         if id := _id_in(cells[columns["id"]]):
             waiting[id].append(orjson.dumps([line, *map(cells.get, columns.values())]))
         else:
             edits.problems.append((line, "The row has no id. Rows cannot be added from a spreadsheet."))
 
-    editable, size = {*editable_columns(study), *edits.new_columns}, set_sizes(db, study)["everything"]
+    editable = {*editable_columns(study), *edits.new_columns}
     fixed = [name for name in columns if name not in {*editable, "id", STAMP} and not _DERIVED.fullmatch(name)]
     identity = [name for name in ("document", kind_of(study).place) if name in columns]
     for done, (id, rows) in enumerate(_by_id(set_rows(db, study, "everything"))):
@@ -94,6 +99,8 @@ def read_edits(db: Session, study: Study, file: IO[bytes], on_progress: Callable
 def _columns(headers: Sequence[str], known: Sequence[str]) -> dict[str, str]:
     """Each column's name in the study, with its header in the file."""
     columns: dict[str, str] = {}
+    if len(headers) > len(known) + NEW_COLUMN_LIMIT + 1:
+        raise InputError(f"There are {len(headers):,} columns, and at most {NEW_COLUMN_LIMIT} can be added.")
     for header in headers:
         if header in ("row", "X") and header == headers[0]:  # R's and pandas' row numbers
             continue
