@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from alternant.settings import Settings
@@ -54,3 +56,16 @@ def test_too_large_an_upload_is_refused_with_the_limit(tmp_path):
     study = site.owner.post("/api/studies", json={"name": "x"}).json()["id"]
     response = site.owner.post(f"/api/studies/{study}/corpus", files={"files": ("a.txt", b"a " * 600_000)})
     assert (response.status_code, "1 MB" in response.text) == (413, True)
+
+
+def test_a_misspelt_field_is_refused_wherever_a_default_would_take_its_place(site):
+    item = site.rows(study := site.study())[0]["id"]
+    refusal = site.owner.put(f"/api/candidates/{item}/judgement", json={"verdict": "keep", "notes": "Look again"})
+    assert refusal.status_code == 422 and "notes" in refusal.text and not site.rows(study, "checked")
+    spec = site.app.openapi()
+    bodies = [
+        route.get("requestBody", {}).get("content", {}) for path in spec["paths"].values() for route in path.values()
+    ]
+    for name in re.findall(r"schemas/(\w+)", str([body.get("application/json") for body in bodies])):
+        schema = spec["components"]["schemas"][name]
+        assert schema.get("required") == list(schema["properties"]) or schema.get("additionalProperties") is False, name

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.orm import Session
 
 from alternant.alternations.declaration import Exclusion
 from alternant.alternations.rows import Row, is_likely
 from alternant.errors import InputError, NotFoundError
+from alternant.strict import Strict
 from alternant.studies.checking.plans import Placer
 from alternant.studies.kinds.alternation import AlternationStudy, alternation_study
 from alternant.studies.study import change_settings, mark_changed
@@ -21,7 +22,7 @@ PREFIX = "own: "  # no declared filter's name has a space
 EXAMPLES = 30
 
 
-class Conditions(BaseModel):
+class Conditions(Strict):
     """What an item has to have, all of it, to be excluded."""
 
     lemma: str = ""

@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, Field, field_validator
+from pydantic import Field, field_validator
 from sqlalchemy import ColumnElement, and_, exists, func, literal, select
 from sqlalchemy.orm import Session
 
+from alternant.strict import Strict
 from alternant.studies.checking.judgements import Id
 from alternant.studies.items import MERGED, searchable
 from alternant.studies.metadata import has_value
@@ -24,7 +25,7 @@ STAGES: dict[str, tuple[str, ColumnElement[bool]]] = {
 }
 
 
-class Selection(BaseModel):
+class Selection(Strict):
     """Items that meet every condition that is given."""
 
     q: str = Field("", max_length=500, description="Words in the sentence")

@@ -2,9 +2,10 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 from sqlalchemy.orm import Session
 
+from alternant.strict import Strict
 from alternant.studies.study import revision
 
 Text = Annotated[str, Field(max_length=5_000)]
@@ -12,8 +13,7 @@ Texts = Annotated[list[Text], Field(max_length=2_000)]
 _SETS = "auto, checked, assisted, reference or snapshot:NAME"
 
 
-class Query(BaseModel):
-    model_config = ConfigDict(extra="forbid")  # a misspelt option must not give a plausible report on something else
+class Query(Strict):
     name: ClassVar[str]
 
     file: Text = Field("", description="One of the report's `files`, in place of the report")

@@ -1,20 +1,21 @@
 """Subsets that a study keeps under a name, such as "without give"."""
 
-from pydantic import BaseModel
+from pydantic import Field
 from sqlalchemy.orm import Session
 
 from alternant.errors import InputError
+from alternant.strict import Strict
 from alternant.studies.assets import asset_names, delete_asset, load_asset, save_asset
 from alternant.studies.study import clean_name
 
 _PREFIX = "subset:"
 
 
-class Subset(BaseModel):
+class Subset(Strict):
     """Each condition is COLUMN=LEVEL,…"""
 
-    only: list[str] = []
-    without: list[str] = []
+    only: list[str] = Field([])
+    without: list[str] = Field([])
 
 
 def subset_names(db: Session, study_id: int) -> list[str]:

@@ -3,12 +3,13 @@
 import time
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 from sqlalchemy import bindparam, delete, exists, select
 from sqlalchemy.orm import Session
 
 from alternant.alternations.rows import Row
 from alternant.errors import ForbiddenError, InputError, NotFoundError
+from alternant.strict import Strict
 from alternant.studies.checking.answers import training_items
 from alternant.studies.checking.outcomes import judgements_on, settle
 from alternant.studies.checking.rounds import RoundKind, answers_to
@@ -22,7 +23,7 @@ Id = Annotated[int, Field(ge=1, le=2**31 - 1)]
 DAY_MS = 24 * 3600 * 1000
 
 
-class Answer(BaseModel):
+class Answer(Strict):
     verdict: str = Field(max_length=200, description="keep, reject or unsure; in a coding round, the feature's value")
     reason: str = Field("", max_length=200, description="The name of one of the study's reasons to reject")
     note: str = Field("", max_length=10_000)

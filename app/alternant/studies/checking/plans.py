@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 from sqlalchemy import ColumnElement, bindparam, func, null, or_, select, update
 from sqlalchemy.orm import Session
 
 from alternant.alternations.rows import Row
 from alternant.errors import InputError
+from alternant.strict import Strict
 from alternant.studies.checking.answers import training_items
 from alternant.studies.checking.draws import allocate
 from alternant.studies.checking.rounds import main_round
@@ -22,7 +23,7 @@ RANKS = 1 << 30
 IN_QUEUE = or_(Item.excluded_by == "", Item.restored)
 
 
-class Plan(BaseModel):
+class Plan(Strict):
     """Everything; a random sample of `size`; or the least certain first, with an audit of `size` at each sure end."""
 
     kind: Literal["everything", "sample", "uncertain"] = "everything"
@@ -47,7 +48,7 @@ class Plan(BaseModel):
 
 
 def plan_of(study: Study) -> Plan:
-    return Plan.model_validate(study.plan)
+    return Plan.model_validate(study.plan, extra="ignore")  # it also holds where its sample ends
 
 
 def cutoff(study: Study, stratum: str) -> int:

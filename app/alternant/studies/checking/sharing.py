@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 from sqlalchemy import ColumnElement, func, null, select, update
 from sqlalchemy.orm import Session
 
 from alternant.errors import InputError
+from alternant.strict import Strict
 from alternant.studies.checking.answers import training_items
 from alternant.studies.checking.draws import draw
 from alternant.studies.checking.outcomes import ENTRIES, settle_entries
@@ -20,7 +21,7 @@ from alternant.studies.study import change_study
 from alternant.studies.tables import Entry, Item, Round, Study
 
 
-class Draw(BaseModel):
+class Draw(Strict):
     """`size` items, or that `percent` of them, each for `people` people; 0 people stands for every checker."""
 
     size: float = Field(100, gt=0, le=10_000_000)
@@ -47,13 +48,13 @@ class Coding(Draw):
     among: Literal["kept", "accepted", "queue"] = "kept"
 
 
-class Reopening(BaseModel):
+class Reopening(Strict):
     name: str
     selection: Selection = Selection()
     people: int = Field(1, ge=0, le=1_000, description="How many judge each item; 0 stands for every checker")
 
 
-class OwnFeature(BaseModel):
+class OwnFeature(Strict):
     name: str
     definition: str = ""
     levels: list[str]

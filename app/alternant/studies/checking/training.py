@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from alternant.errors import InputError, NotFoundError
+from alternant.strict import Strict
 from alternant.studies.checking.draws import draw
 from alternant.studies.checking.rounds import EVERYONE, RoundKind, answers_to, main_round, open_round, round_of
 from alternant.studies.items import decided_row
@@ -16,7 +17,7 @@ from alternant.studies.people.access import Access
 from alternant.studies.tables import Entry, Item, Json, Judgement, Round, Study
 
 
-class Training(BaseModel):
+class Training(Strict):
     name: str = "Training"
     size: int = Field(10, ge=1, le=200)
     feature: str = Field("", description="Train the coding of this feature, and not the main question")

@@ -3,6 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from alternant.strict import Strict
 from alternant.studies.people.accounts import rename
 from alternant.studies.people.credentials import digest, issue, revoke_token, tokens_of
 from alternant.studies.people.passwords import change_password
@@ -22,7 +23,7 @@ class Account(Name):
     id: int
 
 
-class Passwords(BaseModel):
+class Passwords(Strict):
     old: str = Field("", max_length=2_000)
     new: str = Field(max_length=2_000)
 

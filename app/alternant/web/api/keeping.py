@@ -4,6 +4,7 @@ from fastapi import APIRouter, UploadFile
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
+from alternant.strict import Strict
 from alternant.studies.folders import offered, offered_path, receive_paths
 from alternant.studies.keeping.archives import SUFFIX, archive_chunks
 from alternant.studies.keeping.arrival import start_import
@@ -18,7 +19,7 @@ class Arrived(BaseModel):
     id: int
 
 
-class Folder(BaseModel):
+class Folder(Strict):
     folder: str
     medium: str = Field("", max_length=100)
     format: str = Field("", max_length=100)

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query, UploadFile
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
+from alternant.strict import Strict
 from alternant.studies.merging.merges import confirm, merge_of, preview_of, start_merge
 from alternant.studies.merging.preview import Preview
 from alternant.studies.merging.sheets import sheet_chunks
@@ -54,7 +55,7 @@ class MergeState(BaseModel):
     merged: int | None = Field(description="How many values were stored, once that is done")
 
 
-class Confirmation(BaseModel):
+class Confirmation(Strict):
     overrule: list[Annotated[int, Field(ge=0, le=2**31)]] = Field([], description="Conflicts in which the file wins")
     overrule_all: bool = False
 

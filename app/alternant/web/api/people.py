@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
+from alternant.strict import Strict
 from alternant.studies.people.access import Role
 from alternant.studies.people.invitations import DEFAULT_DAYS, LONGEST_DAYS, invite, open_invitations, revoke_invitation
 from alternant.studies.people.members import change_role, members_of, remove_member
@@ -22,7 +23,7 @@ class TeamMember(NewRole):
     name: str
 
 
-class NewInvitation(BaseModel):
+class NewInvitation(Strict):
     role: Role = Role.CHECKER
     days: float = Field(DEFAULT_DAYS, gt=0, le=LONGEST_DAYS)
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict, Field
 
+from alternant.strict import Strict
 from alternant.studies.recall.estimates import Recall, estimate_recall
 from alternant.studies.recall.sample import answer_words, is_outdated, progress_of, sample_of, start_audit
 from alternant.studies.work import JobReport, job_report
@@ -14,7 +15,7 @@ router = APIRouter(tags=["recall audit"])
 WordId = Annotated[int, Field(ge=1, le=2**31 - 1)]
 
 
-class NewSample(BaseModel):
+class NewSample(Strict):
     size: int = 300
     discard_answers: bool = False
 

@@ -1,18 +1,19 @@
 """A study's detection settings."""
 
 from fastapi import APIRouter
-from pydantic import BaseModel
+from pydantic import Field
 
+from alternant.strict import Strict
 from alternant.studies.kinds.alternation import alternation_study
 from alternant.web.access import Adjudicator, Owner
 
 router = APIRouter(tags=["studies"])
 
 
-class Detection(BaseModel):
+class Detection(Strict):
     method: str = ""
-    word_lists: dict[str, list[str]] = {}
-    disabled_filters: set[str] = set()
+    word_lists: dict[str, list[str]] = Field({})
+    disabled_filters: set[str] = Field(set())
 
 
 @router.get("/studies/{study_id}/detection")

@@ -7,6 +7,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
+from alternant.strict import Strict
 from alternant.studies.exports import Format, table_chunks
 from alternant.studies.people.access import Access
 from alternant.studies.sets import SetName
@@ -21,7 +22,7 @@ from alternant.web.rendering import download
 router = APIRouter(tags=["snapshots"])
 
 
-class NewSnapshot(BaseModel):
+class NewSnapshot(Strict):
     name: str = Field(max_length=2_000)
     set: SetName = "checked"
 

@@ -3,8 +3,8 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, UploadFile
-from pydantic import BaseModel
 
+from alternant.strict import Strict
 from alternant.studies.clauses.importing import brings_spans, import_annotated
 from alternant.studies.documents import corpus_size
 from alternant.studies.people.access import Role, access_to, studies_of
@@ -17,7 +17,7 @@ from alternant.web.access import Checker, Owner, PathId, SignedIn, Store
 router = APIRouter(tags=["studies"])
 
 
-class NewStudy(BaseModel):
+class NewStudy(Strict):
     name: str
     alternation: str = "dative"
 
