@@ -18,7 +18,7 @@ def methods_paragraph(results: Results, data: Dataset) -> str:
         f"{model.dropped_rows:,} rows with missing values were dropped." if model.dropped_rows else "",
         f"We fitted a {kind} in Alternant {version('alternant')} to {model.rows:,} instances, "
         f"predicting {predicted} (n = {hits:,}) against {other} (n = {others:,}).",
-        f"The fixed effects were {_terms(first, data)}.",
+        f"The fixed {'effects were' if len(first.formula.terms) > 1 else 'effect was'} {_terms(first, data)}.",
     ]
     if model.groups:
         groups = (f"{group.name} ({group.levels:,} levels, SD {shown(group.sd)})" for group in model.groups)
@@ -34,7 +34,9 @@ def methods_paragraph(results: Results, data: Dataset) -> str:
         f"{levels[0]} ({data.phrase(name)})" for name, levels in model.levels.items() if name not in model.sum_coded
     ]
     if references:
-        sentences.append(f"Reference levels were {listed(references, 999)}.")
+        sentences.append(
+            f"{'Reference levels were' if references[1:] else 'The reference level was'} {listed(references, 999)}."
+        )
     sentences.append("Coefficients have Wald tests and 95% intervals.")
     if results.final.importances:
         sentences.append("Predictors were ranked by likelihood-ratio tests.")

@@ -250,7 +250,7 @@ def _nested_parts(nested: Nested) -> list[Part]:
         [Cell(text), count(size), number(fit), number(aic, 1)] for text, size, fit, aic in zip(*columns, strict=True)
     ]
     test = nested.test
-    result = f" χ² = {shown(test.chi_square)}, df = {test.df}, {p_phrase(test.p)}." if test else ""
+    result = f" χ² = {shown(round(test.chi_square, 2))}, df = {test.df}, {p_phrase(test.p)}." if test else ""
     note = f"Both models were fitted to the same {nested.rows:,} rows. A lower AIC is better."
     table = ReportTable("two-models", "Two models", ["Model", "Parameters", "Log-likelihood", "AIC"], rows, note)
     return [nested.verdict + result, table]
