@@ -1,4 +1,4 @@
-"""Damaged sheets, reference tables and spans, through the site and its jobs."""
+"""Damaged sheets, reference tables, spans and archives, through the site and its jobs."""
 
 import pytest
 from sqlalchemy import update
@@ -59,3 +59,10 @@ def test_clause_spans(site):
     study = site.owner.post("/api/studies", json={"name": "A", "alternation": "clauses"}).json()["id"]
     line = '{"text": "I think it rains.", "spans": [{"start": 0, "end": 16, "label": "MAIN"}], "document": "a"}\n'
     fuzz(lambda content: sent(site, f"/api/studies/{study}/clauses/import", "files", content), line, cost=6)
+
+
+def test_study_archives(site):
+    study = site.study(TEXT)
+    site.owner.put("/api/candidates/1/judgement", json={"verdict": "keep"}).raise_for_status()
+    archive = site.owner.get(f"/api/studies/{study}/archive").raise_for_status().content
+    fuzz(lambda content: sent(site, "/api/archives", "file", content), archive, cost=6)

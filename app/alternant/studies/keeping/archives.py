@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,10 +10,10 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from pydantic import BaseModel, ValidationError
-from sqlalchemy import insert, select, union
+from sqlalchemy import ExceptionContext, event, insert, select, union
 
 from alternant.errors import InputError
-from alternant.studies.database import SQLITE_FILE, Database
+from alternant.studies.database import SQLITE_FILE, Database, is_disk_full
 from alternant.studies.keeping.copying import OnProgress, check_foreign_store, copy_rows, require_known, store_in
 from alternant.studies.keeping.references import id_columns, in_study, study_tables
 from alternant.studies.migration import known_revisions
@@ -87,14 +87,22 @@ def opened_archive(file: Path) -> Iterator[Database]:
             shutil.copyfileobj(packed, unpacked)
         check_foreign_store(Path(folder), file.name)
         with store_in(Path(folder)) as archive:
+
+            @event.listens_for(archive.engine, "handle_error")
+            def damaged(context: ExceptionContext) -> None:
+                if not is_disk_full(context.sqlalchemy_exception or Exception()):
+                    raise InputError(f"{file.name} is damaged: {str(context.original_exception)[:100]}.")
+
             yield archive
 
 
 @contextmanager
 def _zipped(file: Path | IO[bytes], name: str) -> Iterator[ZipFile]:
     try:
-        with ZipFile(file) as zipped:
-            Allowance().take(zipped)
+        with (
+            file.open("rb") if isinstance(file, Path) else nullcontext(file) as binary,
+            Allowance().open(binary) as zipped,
+        ):
             yield zipped
     except (*ARCHIVE_ERRORS, KeyError, RuntimeError, ValidationError) as error:
         raise InputError(

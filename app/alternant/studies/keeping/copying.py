@@ -81,7 +81,7 @@ def check_foreign_store(folder: Path, name: str) -> None:
                 raise sqlite3.DatabaseError("some of its pages are damaged")
             if file.execute("PRAGMA foreign_key_check").fetchone():
                 raise sqlite3.DatabaseError("some of its rows are missing")
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # the message may quote a damaged schema
         raise InputError(f"{name} is damaged, or was not made by Alternant: {error}.") from error
     require_known(revision, name)
 
