@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from alternant.threads import use_one_thread
+from alternant.processes import use_one_thread
 
 
 def main(gold: Annotated[Path, typer.Argument(help="JSON Lines with text and spans.")], repeats: int = 3) -> None:

@@ -36,7 +36,10 @@ CONCORDANCES = {
     ],
     "searched and sorted": ["q=the&sort=theme", "q=money&sort=recipient", "q=moby+dick&sort=random"],
     "a later page": ["after={item}", "before={item}", "sort=theme&after={item}", "sort=-random&before={item}"],
-    "all of these": ["q=the&stage=queue&sort=theme&after={item}", "q=e&column=speaker_sex&value=&sort=-verb&before={item}"],
+    "all of these": [
+        "q=the&stage=queue&sort=theme&after={item}",
+        "q=e&column=speaker_sex&value=&sort=-verb&before={item}",
+    ],
 }
 PAGES = (
     "",

@@ -16,7 +16,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from alternant.alternations import alternation_named
 from alternant.alternations.declaration import Settings
 from alternant.corpus import Document, preview, read_corpus
-from alternant.threads import use_one_thread
+from alternant.processes import use_one_thread
 
 Sentence = list[tuple[str, str]]
 USUAL_SENTENCES = 1_000  # about 14,000 words; an ICE text has 2,000 and a BNC text 24,000

@@ -16,8 +16,8 @@ from alternant.alternations.declaration import Alternation, Detector, Settings
 from alternant.alternations.rows import Persistence, Row, candidate_rows, codebook, is_likely, metadata_columns
 from alternant.corpus import Document, Notice, Problem, ReadOptions, read_corpus
 from alternant.errors import InputError
+from alternant.processes import use_one_thread
 from alternant.tables import write_table
-from alternant.threads import use_one_thread
 
 BATCH_CHARACTERS = 200_000
 # Starting workers takes as long as reading this many batches, so a smaller corpus does without them.

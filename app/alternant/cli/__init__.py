@@ -7,6 +7,7 @@ from importlib import import_module
 import typer
 
 from alternant.errors import AlternantError
+from alternant.processes import collect_garbage_seldom
 
 cli = typer.Typer(
     help="Find, check and model syntactic alternations in a corpus.",
@@ -20,6 +21,7 @@ for module in pkgutil.iter_modules(__path__):
 
 
 def main() -> None:
+    collect_garbage_seldom()
     try:
         cli()
     except (AlternantError, OSError) as error:

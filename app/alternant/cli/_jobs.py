@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from alternant.cli._progress import bar, stderr
 from alternant.errors import InputError
-from alternant.threads import use_one_thread
+from alternant.processes import use_one_thread
 
 if TYPE_CHECKING:
     from alternant.studies.database import Database

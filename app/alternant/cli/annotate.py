@@ -26,7 +26,7 @@ def annotate(
     sentence: Annotated[str, typer.Option(help="The column that holds the sentence.")] = "sentence",
 ) -> None:
     """Add the features to each row of a table, and for datives the probability of being one."""
-    from alternant.threads import use_one_thread
+    from alternant.processes import use_one_thread
 
     use_one_thread()
 

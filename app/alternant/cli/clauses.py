@@ -16,7 +16,7 @@ def clauses(
     workers: Annotated[int, typer.Option(min=1, max=64, help="How many processor cores to use.")] = 1,
 ) -> None:
     """Mark MAIN, SUBORDINATE, EMBEDDED and FRAGMENT clauses."""
-    from alternant.threads import use_one_thread
+    from alternant.processes import use_one_thread
 
     use_one_thread()
     from collections import Counter, defaultdict

@@ -22,7 +22,7 @@ def detect(
     text_column: Annotated[str, typer.Option(help="The column of a table that holds the text.")] = "",
 ) -> None:
     """Find every candidate in a corpus and write them as a table, with their features."""
-    from alternant.threads import use_one_thread
+    from alternant.processes import use_one_thread
 
     use_one_thread()
 

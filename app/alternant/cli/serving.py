@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from alternant.cli._store import Data, opened
-from alternant.threads import use_one_thread
+from alternant.processes import use_one_thread
 
 commands = typer.Typer()
 

@@ -12,7 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from alternant.errors import SetupError
-from alternant.threads import use_one_thread
+from alternant.processes import use_one_thread
 
 LANES = 2
 _lanes: dict[int, ProcessPoolExecutor] = {}

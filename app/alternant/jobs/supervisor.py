@@ -1,6 +1,5 @@
 """Keeping worker processes running."""
 
-import gc
 import logging
 import multiprocessing
 import os
@@ -15,6 +14,7 @@ from ctypes import c_double
 from sqlalchemy.exc import SQLAlchemyError
 
 from alternant.jobs.vitals import beat, blame_jobs, sign_off
+from alternant.processes import collect_garbage_seldom
 from alternant.settings import Settings
 from alternant.studies.database import Database
 
@@ -89,7 +89,7 @@ def _run(settings: Settings, name: str, silence: c_double) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which then stops its workers
     if hasattr(os, "nice"):
         os.nice(10)  # people at the checking screen come first
-    gc.set_threshold(20_000)  # or the collector keeps walking the models and the documents in hand
+    collect_garbage_seldom()
     threading.Thread(target=_follow_parent, args=(silence,), daemon=True).start()
     try:
         from alternant.jobs.worker import Runner

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Token
 from alternant.corpus.document import Document, Span, Tag
 from alternant.language import lexicon
 from alternant.language.hyphens import spelled, unbroken
-from alternant.language.parser import pipeline
+from alternant.language.parser import NETWORKS, pipeline
 from alternant.language.retagging import correct_tags
 from alternant.language.words import fluent, plain
 from alternant.tagsets import corrected_tags
@@ -61,7 +61,7 @@ def parse_lazily(sentences: Iterable[tuple[Document, Span]], *, complete: bool =
         nlp = pipeline()
         parses = [_tokenised(nlp, document, span) for document, span in batch]
         docs = [found.doc for found in parses]
-        for name in ("tok2vec", "tagger", "parser"):
+        for name in NETWORKS:
             list(nlp.get_pipe(name).pipe(docs, batch_size=_BATCH))  # type: ignore[attr-defined]
         for found in parses:
             correct_tags(found.doc)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MODEL = "en_core_web_sm"
 VERSION = "3.8.0"
+NETWORKS = ("tok2vec", "tagger", "parser")
 SETTING = "ALTERNANT_SPACY_MODEL"
 
 
@@ -30,8 +31,13 @@ def ensure_model() -> Path:
 @cache
 def pipeline() -> "Language":
     import spacy
+    from thinc.api import NumpyOps
 
     nlp = spacy.load(ensure_model(), exclude=["ner", "senter"])
+    ops = NumpyOps(use_blis=False)  # NumPy multiplies matrices faster: spaCy's own BLIS lacks kernels for newer CPUs
+    for name in NETWORKS:
+        for layer in nlp.get_pipe(name).model.walk():  # type: ignore[attr-defined]
+            layer.ops = ops
     for form in ("e-mail", "e-mails", "e-mailed", "e-mailing", "E-mail", "E-mailed"):  # or the verb is three tokens
         nlp.tokenizer.add_special_case(form, [{"ORTH": form, "NORM": form.lower().replace("-", "")}])  # type: ignore[union-attr]
     return nlp

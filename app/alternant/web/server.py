@@ -41,7 +41,6 @@ def run(database: Database, listener: socket.socket, *, open_browser: bool) -> N
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
     _keep_uploads_on_disk()
     sys.setswitchinterval(0.001)  # the thread whose turn it is to write needs the interpreter back after each statement
-    gc.set_threshold(20_000)
     gc.freeze()  # or every full collection walks all the libraries, and stalls a request
     # There is no access log, as addresses hold sign-in links and what people search for.
     config = uvicorn.Config(
