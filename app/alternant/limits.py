@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
+from itertools import islice
 from typing import TextIO, TypeVar
 
 from alternant.errors import InputError
@@ -53,6 +54,12 @@ class Gauge:
 def check_held_size(size: int, what: str) -> None:
     if size > LARGEST_HELD_MB * 1_000_000:
         raise _too_large(what, f"{LARGEST_HELD_MB} MB")
+
+
+def check_held_rows(rows: Iterable[object], what: str) -> None:
+    """For rows that are far quicker to count than to hold. A header is allowed for."""
+    if any(True for _ in islice(rows, MOST_ROWS + 1, None)):
+        raise _too_large(what, f"{MOST_ROWS:,} rows")
 
 
 def times_for(size: int) -> int:

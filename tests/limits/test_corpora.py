@@ -120,11 +120,9 @@ def test_a_workbook_has_a_cap_of_its_own(monkeypatch):
     assert "limit of 1 GB" in capped(lambda content: read_table(("a", content)).columns, make, room=10**11)
 
 
-@pytest.mark.parametrize("head", [KWIC, "document,genre,a\n"])
-def test_what_is_held_whole_has_a_limit_on_its_rows(head, monkeypatch):
-    # The real two million take 6 s for a table, and half a minute for a concordance.
-    monkeypatch.setattr(limits, "MOST_ROWS", 6_000)
-    assert f"{HELD} 6,000 rows" in capped(problems, endless(head, "é,c,d\n", "a.csv", 10**8))
+@pytest.mark.parametrize(("head", "room"), [(KWIC, ROOM), ("document,genre,a\n", 3 * ROOM)])
+def test_what_is_held_whole_has_a_limit_on_its_rows(head, room):
+    assert f"{HELD} 2,000,000 rows" in capped(problems, endless(head, "é,c,d\n", "a.csv", 10**8), room)
 
 
 def test_text_that_is_held_has_a_limit_on_its_size():

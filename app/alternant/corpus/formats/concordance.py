@@ -9,6 +9,7 @@ from alternant.corpus.metadata import MEDIA, SPEAKER_KEYS, TEXT_KEYS, normal_med
 from alternant.corpus.passages import Reading
 from alternant.corpus.source import Source, damaged
 from alternant.errors import InputError
+from alternant.limits import LARGEST_HELD_MB, MOST_ROWS, check_held_rows
 from alternant.tables import MISSING
 from alternant.tables.table import find_column
 
@@ -76,6 +77,8 @@ def _headerless_layout(source: Source) -> tuple[int, slice] | None:
 
 
 def read(source: Source) -> Reading:
+    if 5 * MOST_ROWS < source.size <= LARGEST_HELD_MB * 1_000_000:  # a smaller file cannot have too many
+        check_held_rows(source.cells(), "A concordance")
     return joined(source, rows(source))
 
 
