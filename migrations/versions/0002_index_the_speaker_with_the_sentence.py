@@ -20,3 +20,5 @@ def upgrade() -> None:
         if fitting != search:
             run(items.update().where(items.c.id == id).values(search=fitting))
     op.create_index("sentences", "items", COLUMNS)
+    if op.get_bind().dialect.name == "postgresql":
+        op.execute("ALTER TABLE items SET (autovacuum_vacuum_insert_scale_factor = 0.005)")

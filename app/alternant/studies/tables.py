@@ -223,6 +223,8 @@ class Round(Base):
 
 _FATE = ("doubted_by", "excluded_by", "accepted", "restored", "outcome", "judged", "variant", "lemma")
 _LINE = ("document_id", "anchor", "id", "round_id", *_FATE, "probability", "shuffle", "first_phrase", "second_phrase")
+# Postgres answers from an index alone only for rows that were vacuumed since they were last written.
+_VACUUM_SOON = {"autovacuum_vacuum_scale_factor": 0.005, "autovacuum_vacuum_insert_scale_factor": 0.005}
 
 
 class Item(Base):
@@ -236,8 +238,7 @@ class Item(Base):
         Index("fates", "study_id", *_FATE),
         Index("lines", "study_id", *_LINE, "speaker"),
         Index("sentences", "study_id", *_LINE, "speaker", "search"),
-        # Postgres answers from an index alone only for rows that were vacuumed since they last changed.
-        NEVER_REUSE_IDS | {"postgresql_with": {"autovacuum_vacuum_scale_factor": 0.005}},
+        NEVER_REUSE_IDS | {"postgresql_with": _VACUUM_SOON},
     )
 
     id: Mapped[Key]
