@@ -90,7 +90,7 @@ def test_review_in_the_concordance_and_add_from_the_text(page, server):
     page.get_by_label("Tick all lines").check()
     page.get_by_role("button", name="Restore").click()
     expect(page.locator(".lines tbody")).to_contain_text("restored")
-    page.get_by_role("link", name="show all").click()
+    page.get_by_role("link", name="clear the selection").click()
     assert_accessible(page)
     page.get_by_label("Search").fill("THE CAR")
     expect(page.locator(".lines tbody tr")).to_have_count(1)
