@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import ColumnElement, String, func, select, true, tuple_
@@ -58,10 +59,14 @@ def find_lines(
     beyond = true() if mark is None else tuple_(*keys) < tuple(mark) if descending else tuple_(*keys) > tuple(mark)
     conditions = selection.conditions(db, study)
 
-    documents, total, ahead = _leading_documents(db, study, conditions, keys[0], beyond, descending, limit)
+    leading, total, ahead = _leading_documents(db, study, conditions, keys[0], beyond, descending, limit)
+    near = [Item.document_id.in_([document for _, document in leading]), beyond]
+    if len(leading) == limit:  # no line of the page comes after the last of these, which spares long documents a sort
+        near.append(keys[0] >= leading[-1][0] if descending else keys[0] <= leading[-1][0])
     in_order = [key.desc() if descending else key for key in keys]
-    page = select(Item.id).where(*conditions, Item.document_id.in_(documents), beyond).order_by(*in_order).limit(limit)
-    items = db.scalars(select(Item).where(Item.id.in_(db.scalars(page).all())).order_by(*in_order)).all()
+    page = select(*keys, Item.id).where(*near, *conditions).order_by(*in_order).limit(limit)
+    found = sorted(chain(*in_stretches(db, study.id, page.where)), reverse=descending)[:limit]
+    items = db.scalars(select(Item).where(Item.id.in_([row.id for row in found])).order_by(*in_order)).all()
     passed, left = total - ahead, max(ahead - len(items), 0)
     return Lines(items[::-1], left, passed) if backwards else Lines(items, passed, left)
 
@@ -84,8 +89,8 @@ def _leading_documents(
     beyond: ColumnElement[bool],
     descending: bool,
     limit: int,
-) -> tuple[list[int], int, int]:
-    """The documents that hold the next lines; how many lines there are; and how many of them are still ahead.
+) -> tuple[list[tuple[Any, int]], int, int]:
+    """The documents with the next lines, each after its own next key; how many lines there are; how many are ahead.
 
     The next n lines lie in the n documents whose own next lines come first. The index is in the order of documents,
     so those are found while counting, with no sorting of items.
@@ -97,7 +102,7 @@ def _leading_documents(
     stretches = [rows for rows in in_stretches(db, study.id, leads.order_by(*in_order).limit(limit).where) if rows]
     leading = sorted((row for rows in stretches for row in rows if row.lead is not None), reverse=descending)
     return (
-        [row.document_id for row in leading[:limit]],
+        [(row.lead, row.document_id) for row in leading[:limit]],
         sum(int(rows[0].total) for rows in stretches),
         sum(int(rows[0].ahead) for rows in stretches),
     )
