@@ -35,10 +35,13 @@ CONCORDANCES = {
         *("q=the&outcome=keep", "q=the&person=1", "q=the&column=genre&value=news", "q=the&column=speaker_sex&value=f"),
     ],
     "searched and sorted": ["q=the&sort=theme", "q=money&sort=recipient", "q=moby+dick&sort=random"],
-    "a later page": ["after={item}", "before={item}", "sort=theme&after={item}", "sort=-random&before={item}"],
+    "a later page": [
+        *("after={place}{document}", "before={place}{document}"),
+        *("sort=theme&after={place}m", "sort=-random&before={place}500000000"),
+    ],
     "all of these": [
-        "q=the&stage=queue&sort=theme&after={item}",
-        "q=e&column=speaker_sex&value=&sort=-verb&before={item}",
+        "q=the&stage=queue&sort=theme&after={place}m",
+        "q=e&column=speaker_sex&value=&sort=-verb&before={place}offer",
     ],
 }
 PAGES = (
@@ -75,10 +78,10 @@ def measure(server: Server, study: int) -> None:
         times["judge"].append(milliseconds(lambda: owner.put(path, json={"verdict": "keep"}).raise_for_status()))  # noqa: B023
     for name, taken in times.items():
         print(f"{name:<34} median {median(taken):6.1f}   p95 {quantiles(taken, n=20)[-1]:6.1f}")
+    document = owner.get(api).json()["documents"] // 2
+    middle = {"document": document, "place": f"{document}_0_"}
     for name, queries in CONCORDANCES.items():
-        by_query = {
-            query: page_time(f"/studies/{study}/concordance?{query.format(item=candidates // 2)}") for query in queries
-        }
+        by_query = {query: page_time(f"/studies/{study}/concordance?{query.format(**middle)}") for query in queries}
         worst = max(by_query, key=by_query.__getitem__)
         print(f"concordance, {name:<21} median {median(by_query.values()):6.0f}   most {by_query[worst]:5.0f}  {worst}")
     for path in (*(f"/studies/{study}{page}" for page in PAGES), api, f"{api}/queue/progress"):

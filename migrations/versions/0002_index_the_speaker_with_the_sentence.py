@@ -22,3 +22,6 @@ def upgrade() -> None:
     op.create_index("sentences", "items", COLUMNS)
     if op.get_bind().dialect.name == "postgresql":
         op.execute("ALTER TABLE items SET (autovacuum_vacuum_insert_scale_factor = 0.005)")
+    else:  # of two indexes that would do, SQLite reads the newer, which must be the smaller
+        op.drop_index("lines", "items")
+        op.create_index("lines", "items", COLUMNS[:-1])

@@ -1,12 +1,14 @@
 import re
+from functools import partial
 from html import unescape
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import event, select
 
 from alternant.studies import stretches
 from alternant.studies.concordance import find_lines
 from alternant.studies.funnel import funnel
+from alternant.studies.metadata import store_details
 from alternant.studies.selection import Selection
 from alternant.studies.tables import Item, Study
 from alternant.web.pages import concordance
@@ -37,13 +39,15 @@ def test_turning_the_pages_either_way_gives_every_line_once_and_in_order(site, m
                     reverse=sort.startswith("-"),
                 )
                 assert len(expected) > 8
+                page, after = partial(find_lines, db, study, Selection(q=words), sort, 4), ""
                 for start in range(0, len(expected), 4):
-                    marks = [{"after": expected[start - 1].id if start else None}]
-                    marks += [{"before": item.id} for item in expected[start + 4 : start + 5]]
-                    for mark in marks:
-                        lines = find_lines(db, study, Selection(q=words), sort, 4, **mark)
-                        assert lines.items == expected[start : start + 4]
-                        assert (lines.earlier, lines.total) == (start, len(expected))
+                    lines = page(after=after)
+                    assert lines.items == expected[start : start + 4]
+                    assert (lines.earlier, lines.total) == (start, len(expected))
+                    assert page(after=lines.start) == lines
+                    back = page(before=lines.first)
+                    assert (back.items, back.earlier) == (expected[(at := max(start - 4, 0)) : at + 4], at)
+                    after = lines.last
 
 
 @on_both_databases
@@ -69,9 +73,58 @@ def test_deciding_lines_out_of_a_selection_skips_none_on_the_next_page(site, mon
     assert "<strong>0 lines" in site.owner.get(here + unescape(last)).text
 
 
-def test_a_mark_from_another_study_gives_the_first_page(site):
-    other, study = site.study(), site.study(TEXTS)
+def test_a_page_keeps_its_start_when_lines_are_decided(site):
+    study_id = site.study(TEXTS)
     with site.database.read() as db:
-        found = db.get_one(Study, study)
-        first = find_lines(db, found, Selection(), "theme", 4)
-        assert find_lines(db, found, Selection(), "theme", 4, before=site.rows(other)[0]["id"]) == first
+        study = db.get_one(Study, study_id)
+        first = find_lines(db, study, Selection(), "outcome", 5)
+        second = find_lines(db, study, Selection(), "outcome", 5, after=first.last)
+    picked = [first.items[-1].id, second.items[0].id]
+    site.owner.post(f"/studies/{study_id}/concordance", data={"action": "unsure", "picked": picked}).raise_for_status()
+    with site.database.read() as db:
+        for mark in (first.last, second.start):
+            now = find_lines(db, study, Selection(), "outcome", 4, after=mark)
+            assert [item.id for item in now.items] == [item.id for item in second.items[1:]]
+
+
+@on_both_databases
+def test_a_mark_that_makes_no_sense_gives_a_page(site):
+    study = site.study(TEXTS)
+    for sort in SORTS:
+        for mark in ("7", "1_2_x", "1_2_nan", "1_2_1e999", "1_2_" + "9" * 30, "1_2_\0", "1_99999999999_1"):
+            assert site.owner.get(f"/studies/{study}/concordance", params={"sort": sort, "after": mark}).is_success
+
+
+def test_the_address_loses_a_value_of_the_column_that_was_chosen_before(site):
+    view = {"column": "genre", "value": "spoken", "q": "", "sort": "theme"}
+    response = site.owner.get(f"/studies/{site.study(TEXTS)}/concordance", params=view, headers={"HX-Request": "true"})
+    assert response.headers["HX-Replace-Url"] == "?column=genre&value=%2A&sort=theme"
+
+
+def test_sqlite_reads_no_rows_and_the_sentences_only_for_a_search(site):
+    study = site.study(TEXTS)
+    plans = []
+
+    @event.listens_for(site.database.engine, "before_cursor_execute")
+    def explain(connection, cursor, statement, parameters, *_):
+        if "GROUP BY items.document_id" in statement:
+            plan = cursor.execute(f"EXPLAIN QUERY PLAN {statement}", parameters).fetchall()
+            plans.extend(re.findall(r"items USING (COVERING INDEX \w+)", str(plan)))
+
+    for view in ("sort=theme&lemma=give&stage=queue", "q=book&sort=-verb&column=genre&value=a"):
+        site.owner.get(f"/studies/{study}/concordance?{view}").raise_for_status()
+    assert plans == ["COVERING INDEX lines", "COVERING INDEX sentences"]
+
+
+@on_both_databases
+def test_lines_are_selected_by_a_value_of_their_text_or_speaker_or_by_having_none(site):
+    study_id = site.study(TEXTS)
+    with site.database.write() as db:
+        store_details(db, study_id, {}, {"1.txt": {"sex": "f"}, "2.txt": {"sex": "m"}, "3.txt": {"sex": "f"}})
+    rows = site.rows(study_id)
+    with site.database.read() as db:
+        for column, value in (("genre", "b"), ("genre", ""), ("speaker_sex", "f"), ("speaker_sex", "")):
+            lines = find_lines(db, db.get_one(Study, study_id), Selection(column=column, value=value), "text", 100)
+            assert (
+                [item.id for item in lines.items] == [row["id"] for row in rows if (row[column] or "") == value] != []
+            )

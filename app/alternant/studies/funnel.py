@@ -12,7 +12,7 @@ from alternant.studies.items import MERGED, UNDETECTED
 from alternant.studies.kinds import kind_of
 from alternant.studies.metadata import value_of
 from alternant.studies.selection import STAGES
-from alternant.studies.stretches import in_stretches
+from alternant.studies.stretches import read_at_once, stretches
 from alternant.studies.tables import Item, Study
 
 OUTCOME_LABELS = dict(zip(OUTCOMES, ("Kept", "Rejected", "Unsure", "Disputed", "Still open"), strict=True))
@@ -40,7 +40,7 @@ def funnel(db: Session, study: Study, by: str = "") -> list[Step]:
         return select(*kept, func.sum(size).label("size")).group_by(*kept)
 
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in chain(*in_stretches(db, study.id, totals)) if by_metadata else db.execute(totals(true())):
+    for row in chain(*read_at_once(db, list(map(totals, stretches(db, study.id) if by_metadata else [true()])))):
         steps = ["all", _stage(row.excluded_by, row.doubted_by, row.accepted)]
         if not row.excluded_by:
             steps += ["queue", row.outcome]

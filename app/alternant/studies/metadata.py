@@ -113,8 +113,10 @@ def has_value(db: Session, study: Study, column: str, value: str) -> ColumnEleme
     cells, of_speaker = _cells(db, study, column, Detail.subject)
     subjects = cells.where(Detail.value == value) if value else cells
     documents = select(StoredDocument.id).filter_by(study_id=study.id).where(StoredDocument.name.in_(subjects))
-    described = Item.speaker.in_(subjects) if of_speaker else Item.document_id.in_(documents)
-    return described if value else ~described
+    own, described = (Item.speaker, subjects) if of_speaker else (Item.document_id, documents)
+    if not value and db.get_bind().dialect.name == "postgresql":  # its NOT IN reads a long list again for every row
+        return ~described.where(described.selected_columns[0] == own).correlate(Item).exists()
+    return own.in_(described) if value else own.not_in(described)
 
 
 def column_values(db: Session, study: Study, column: str, limit: int = 500) -> list[str]:

@@ -78,8 +78,8 @@ class Selection(Strict):
 
 
 def _mentions(db: Session, text: str) -> ColumnElement[bool]:
-    if db.get_bind().dialect.name == "postgresql":
-        return func.strpos(Item.search, literal(text, Item.search.type)) > 0  # its LIKE takes half as long again
+    if db.get_bind().dialect.name == "postgresql" and len(text) > 3:  # there, its LIKE takes half as long again
+        return func.strpos(Item.search, literal(text, Item.search.type)) > 0
     return Item.search.contains(text, autoescape=True)
 
 

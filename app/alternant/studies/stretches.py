@@ -1,11 +1,11 @@
-"""A query that reads all of a large study's items, shared among the cores."""
+"""Reading all of a large study's items on several cores, each taking a stretch of its documents."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, select, true
+from sqlalchemy import ColumnElement, Executable, select
 from sqlalchemy.orm import Session
 
 from alternant.studies.tables import Item
@@ -17,23 +17,28 @@ _STRETCHES = 2 * _THREADS  # they differ in size, so a thread that is done early
 _PLAIN = "SELECT set_config('max_parallel_workers_per_gather', '0', true), set_config('jit', 'off', true)"
 
 
-def in_stretches(db: Session, study_id: int, query: Callable[[ColumnElement[bool]], Executable]) -> list[list[Any]]:
-    """The rows of a query on each stretch of the study's documents. `query` is given the condition for a stretch.
-
-    Only for reading: it may end `db`'s transaction.
-    """
-    documents = select(Item.document_id).where(Item.study_id == study_id).limit(1)
+def stretches(db: Session, study_id: int) -> list[ColumnElement[bool]]:
+    """Conditions that part the study's items between documents. A small study is one stretch."""
+    ours = Item.study_id == study_id
+    documents = select(Item.document_id).where(ours).limit(1)
     if db.scalar(documents.offset(MANY_ITEMS)) is None:
-        return [list(db.execute(query(true())))]
+        return [ours]
     first, last = (db.scalars(documents.order_by(end)).one() for end in (Item.document_id, Item.document_id.desc()))
     step = (last - first) // _STRETCHES + 1
+    return [ours & Item.document_id.between(start, start + step - 1) for start in range(first, last + 1, step)]
 
-    def rows_from(start: int) -> list[Any]:
+
+def read_at_once(db: Session, queries: Sequence[Executable]) -> list[list[Any]]:
+    """The rows of each query. Where there are several, this ends `db`'s transaction."""
+    if len(queries) < 2:
+        return [list(db.execute(query)) for query in queries]
+
+    def rows_of(query: Executable) -> list[Any]:
         with db.get_bind().engine.connect() as connection:
             if connection.dialect.name == "postgresql":
                 connection.exec_driver_sql(_PLAIN)
-            return list(connection.execute(query(Item.document_id.between(start, start + step - 1))))
+            return list(connection.execute(query))
 
     db.commit()  # which frees its connection: requests that each held one while waiting for more could use up the pool
     with ThreadPoolExecutor(_THREADS) as threads:
-        return list(threads.map(rows_from, range(first, last + 1, step)))
+        return list(threads.map(rows_of, queries))

@@ -1,6 +1,7 @@
 """Items as aligned lines, for review in bulk; and one item with all that is known of it."""
 
 from typing import Annotated, Literal
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
@@ -24,27 +25,31 @@ LINES = 50
 
 class View(Selection):
     sort: str = "text"
-    after: Id | None = None  # the item before this page
-    before: Id | None = None
+    after: str = ""
+    before: str = ""
 
 
 @router.get("/studies/{study_id}/concordance")
 def concordance(request: Request, access: Reviewer, view: Annotated[View, Query()]) -> Response:
-    study = access.study
+    study, view.value = access.study, view.value if view.column else ""
     with access.database.read() as db:
         values = column_values(db, study, view.column) if view.column else []
         if "hx-request" in request.headers and values and view.value not in ("", *values):
             view.value = ANY  # it belongs to the column that was chosen before
         found = find_lines(db, study, view, view.sort, LINES, after=view.after, before=view.before)
-        kind = kind_of(study)
-        return page(
+        kind, query = kind_of(study), view.model_dump(exclude_defaults=True, exclude={"after", "before"})
+        # Deciding lines must not move the page's start, however it was reached.
+        address = query | ({"after": start} if (start := found.start if found.items else view.after) else {})
+        response = page(
             request,
             "concordance.html",
             access,
             kind=kind,
             view=view,
-            query=view.model_dump(exclude_defaults=True, exclude={"after", "before"}),
+            query=query,
+            address=address,
             found=found,
+            per_page=LINES,
             lines=[(item, decided_row(item)) for item in found.items],
             stages={name: label for name, (label, _) in STAGES.items()},
             outcomes=OUTCOMES,
@@ -53,6 +58,9 @@ def concordance(request: Request, access: Reviewer, view: Annotated[View, Query(
             values=values,
             names=names_of(db, study.id),
         )
+    # The form's own address may hold a value that was set aside above.
+    response.headers["HX-Replace-Url"] = "?" + urlencode(address, doseq=True)
+    return response
 
 
 @router.post("/studies/{study_id}/concordance")
