@@ -151,4 +151,12 @@ def test_a_checker_cannot_answer_excluded_or_training_items_and_a_sample_leaves_
         assert checker.put(f"/api/candidates/{item}/judgement", json={"verdict": "reject"}).status_code == 403
     site.owner.put(f"/api/studies/{study}/plan", json={"kind": "sample", "size": 5})
     site.work()
-    assert start(site, study, "overlap", size=100, percent=True) == {"items": 5}
+    assert start(site, study, "overlap", size=100, percent=True) == {"items": 5, "open_again": 0}
+
+
+def test_an_overlap_says_how_many_checked_items_wait_again(site):
+    study = site.study()
+    for item in queue(site.owner, study, 3):
+        judge(site.owner, item, "keep")
+    assert start(site, study, "overlap", size=100, percent=True, people=2)["open_again"] == 3
+    assert site.owner.get(f"/studies/{study}/concordance?person=1").text.count(">waiting<") == 3

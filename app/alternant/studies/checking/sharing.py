@@ -60,15 +60,17 @@ class OwnFeature(Strict):
     levels: list[str]
 
 
-def draw_overlap(db: Session, study: Study, wanted: Draw) -> int:
-    """The items keep their places in the queue, so nobody can tell them from the rest. Returns how many."""
+def draw_overlap(db: Session, study: Study, wanted: Draw) -> tuple[int, int]:
+    """The items keep their places in the queue, so nobody can tell them from the rest.
+
+    Returns how many, and how many of them had been checked and now wait for further answers.
+    """
     if wanted.people == 1:
         raise InputError("An overlap needs at least two people.")
     round_id = main_round(db, study.id).id
     once = select(Entry.item_id).where(Entry.round_id == round_id, Entry.needed == 1)
     drawn = wanted.from_(db, study, "overlap", Item.id.in_(once))
-    _share(db, study, round_id, drawn, wanted.needed)
-    return len(drawn)
+    return len(drawn), _share(db, study, round_id, drawn, wanted.needed)
 
 
 def withdraw_overlap(db: Session, study: Study) -> int:
@@ -79,7 +81,9 @@ def withdraw_overlap(db: Session, study: Study) -> int:
     return len(ids)
 
 
-def _share(db: Session, study: Study, round_id: int, item_ids: Sequence[int], needed: int) -> None:
+def _share(db: Session, study: Study, round_id: int, item_ids: Sequence[int], needed: int) -> int:
+    """Returns how many of them have an answer and are open."""
+    waiting = 0
     for ids in _chunks(item_ids):
         these = (Entry.round_id == round_id, Entry.item_id.in_(ids))
         db.execute(update(Entry).where(*these).values(needed=needed))
@@ -88,6 +92,8 @@ def _share(db: Session, study: Study, round_id: int, item_ids: Sequence[int], ne
         for _, _, entry in entries:
             entry.state = "open"
         settle_entries(db, study, entries)
+        waiting += sum(entry.state == "open" for _, _, entry in entries)
+    return waiting
 
 
 def start_coding(db: Session, study: Study, wanted: Coding) -> list[Round]:

@@ -56,9 +56,10 @@ def team_progress(access: Adjudicator) -> list[PersonSummary]:
 
 @router.post("/studies/{study_id}/rounds/overlap", status_code=201)
 def overlap(access: Owner, wanted: Draw) -> dict[str, int]:
-    """Draws items of the main round that several people are to judge."""
+    """Draws items of the main round that several people are to judge. Those checked before are `open_again`."""
     with access.database.write() as db:
-        return {"items": draw_overlap(db, access.study, wanted)}
+        drawn, waiting = draw_overlap(db, access.study, wanted)
+    return {"items": drawn, "open_again": waiting}
 
 
 @router.delete("/studies/{study_id}/rounds/overlap")

@@ -45,8 +45,9 @@ def rounds(request: Request, access: Owner) -> Response:
 @router.post("/rounds/overlap")
 def overlap(request: Request, access: Owner, wanted: Annotated[Draw, Form()]) -> Response:
     with access.database.write() as db:
-        drawn = draw_overlap(db, access.study, wanted)
-    return redirect(request, f"/studies/{access.study.id}/rounds", f"Drew {drawn:,} for the overlap.")
+        drawn, waiting = draw_overlap(db, access.study, wanted)
+    reopened = f" Checked before, and now waiting for further answers: {waiting:,}." if waiting else ""
+    return redirect(request, f"/studies/{access.study.id}/rounds", f"Drew {drawn:,} for the overlap.{reopened}")
 
 
 @router.post("/rounds/overlap/withdraw")
