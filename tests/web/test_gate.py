@@ -62,6 +62,9 @@ def test_a_misspelt_field_is_refused_wherever_a_default_would_take_its_place(sit
     item = site.rows(study := site.study())[0]["id"]
     refusal = site.owner.put(f"/api/candidates/{item}/judgement", json={"verdict": "keep", "notes": "Look again"})
     assert refusal.status_code == 422 and "notes" in refusal.text and not site.rows(study, "checked")
+    assert "“sett”" in site.owner.get(f"/api/studies/{study}/export?sett=auto").text
+    upload = {"files": {"files": ("a.txt", "Text.")}, "data": {"medum": "spoken"}}
+    assert "“medum”" in site.owner.post(f"/api/studies/{study}/corpus", **upload).text
     spec = site.app.openapi()
     bodies = [
         route.get("requestBody", {}).get("content", {}) for path in spec["paths"].values() for route in path.values()

@@ -13,6 +13,7 @@ from alternant.resources import folder
 from alternant.studies.database import Database
 from alternant.studies.uploads import FILE_LIMIT
 from alternant.web import api, failures, pages
+from alternant.web.forms import only_known_fields
 from alternant.web.gate import Gate
 
 
@@ -31,7 +32,7 @@ def create_app(database: Database) -> FastAPI:
         app.include_router(
             module.router,
             prefix="/api",
-            dependencies=[Depends(HTTPBearer(auto_error=False))],
+            dependencies=[Depends(HTTPBearer(auto_error=False)), Depends(only_known_fields)],
             responses=failures.DOCUMENTED,
         )
     for module in _modules(pages):
