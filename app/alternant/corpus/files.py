@@ -86,7 +86,7 @@ def list_files(paths: Sequence[Path | CorpusFile], stack: ExitStack) -> list[Cor
     seen: set[str] = set()
     for given in paths:
         if isinstance(given, CorpusFile):
-            found += () if _is_litter(given.name) else _unpacked(given, archives, Allowance(), depth=0)
+            found += () if _is_litter(given.name) else _unpacked(given, archives, Allowance())
             continue
         if not (path := Path(given)).exists():
             found.append(Problem(str(path), "There is no such file or folder."))
@@ -130,26 +130,24 @@ def _on_disk(name: str, path: Path, archives: _Archives) -> Iterator[CorpusFile 
     if not path.is_file():
         yield Problem(name, "This is not a regular file.")
     else:
-        yield from _unpacked(
-            CorpusFile(name, path.stat().st_size, lambda: path.open("rb")), archives, Allowance(), depth=0
-        )
+        yield from _unpacked(CorpusFile(name, path.stat().st_size, lambda: path.open("rb")), archives, Allowance())
 
 
 def _unpacked(
-    file: CorpusFile, archives: _Archives, allowance: Allowance, depth: int
+    file: CorpusFile, archives: _Archives, allowance: Allowance, inside: Sequence[str] = ()
 ) -> Iterator[CorpusFile | Problem]:
     """The file itself or, if it is an archive, its members, named as if it had been unpacked where it lies."""
     try:
-        archive = _open_archive(file, archives, allowance, depth)
+        archive = _open_archive(file, archives, allowance, len(inside))
     except READ_ERRORS as error:
-        yield Problem.of(file.name, error)
+        yield Problem.of(" > ".join([*inside, file.name]), error)
         return
     if archive is None:
         yield file
         return
     folder = PurePosixPath(file.name).parent
     members = [member for member in archive.infolist() if not member.filename.endswith("/")]
-    opener = partial(archives.inner_member, file) if depth else archive.open
+    opener = partial(archives.inner_member, file) if inside else archive.open
     if not members:
         yield Problem(file.name, "The archive holds no files.")
     for member in sorted(members, key=lambda member: member.filename):
@@ -160,7 +158,7 @@ def _unpacked(
             yield Problem(str(folder / inner), "It is protected by a password. Zip it again without one.")
         elif not _is_litter(str(inner)):
             entry = CorpusFile(str(folder / inner), member.file_size, partial(opener, member))
-            yield from _unpacked(entry, archives, allowance, depth + 1)
+            yield from _unpacked(entry, archives, allowance, [*inside, file.name])
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:

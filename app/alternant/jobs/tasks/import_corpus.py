@@ -46,7 +46,7 @@ def run(work: Work) -> None:
         named = [name if name == twin else f"{name} (as {twin})" for name, twin in list(twins.items())[:10]]
         more = f" and {len(twins) - len(named):,} more" if len(twins) > len(named) else ""
         work.tell(f"Already in the study, and not counted again: {', '.join(named)}{more}.")
-    if described:
+    if described and not (texts and work.job.starts > 1):  # after an interruption, they may be its own
         work.tell(f"The tables describe {described:,} of the documents that were already there.")
     elif not texts and work.messages:
         raise InputError("No text could be read from this upload.")
