@@ -128,3 +128,25 @@ def test_lines_are_selected_by_a_value_of_their_text_or_speaker_or_by_having_non
             assert (
                 [item.id for item in lines.items] == [row["id"] for row in rows if (row[column] or "") == value] != []
             )
+
+
+THREE_ROLES = """
+name = "run"
+anchor = "verb"
+roles = ["one", "two", "three"]
+[variants.short]
+tokens = [{ name = "verb", lower = "gave" }, { name = "one" }, { name = "two" }, { name = "three" }]
+[variants.long]
+tokens = [{ name = "verb", lower = "offered" }, { name = "one" }, { name = "two" }, { name = "three" }]
+"""
+
+
+@on_both_databases
+def test_lines_are_sorted_by_a_role_that_has_no_column_of_its_own(site):
+    study_id = site.study(TEXTS, "own")
+    site.owner.put(f"/api/studies/{study_id}/declaration", json={"toml": THREE_ROLES}).raise_for_status()
+    site.work()
+    with site.database.read() as db:
+        page = partial(find_lines, db, db.get_one(Study, study_id), Selection(), "three")
+        found = [item.payload["three"] for item in (*page(5).items, *page(100, after=page(5).last).items)]
+    assert found == sorted(row["three"] for row in site.rows(study_id)) and len(set(found)) > 2

@@ -58,8 +58,8 @@ def concordance(request: Request, access: Reviewer, view: Annotated[View, Query(
             values=values,
             names=names_of(db, study.id),
         )
-    # The form's own address may hold a value that was set aside above.
-    response.headers["HX-Replace-Url"] = "?" + urlencode(address, doseq=True)
+    if "hx-request" in request.headers:  # the form's own address may hold a value that was set aside above
+        response.headers["HX-Replace-Url"] = "?" + urlencode(address, doseq=True)
     return response
 
 
