@@ -86,6 +86,8 @@ class World:
 
     def restore(self):
         self.saved.backup(self.store)
+        for client in self.people.values():
+            client.cookies.delete("alternant-notice")  # or the next page would show what an earlier request left
 
     def changed_tables(self):
         tables = [name for (name,) in self.saved.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
