@@ -3,6 +3,8 @@
 import gc
 import os
 
+CORES = min(os.cpu_count() or 1, 4)  # that the site uses, unless it is told otherwise
+
 
 def use_one_thread() -> None:
     """Work is spread over processes. On matrices as small as the parser's, threads only get in each other's way.

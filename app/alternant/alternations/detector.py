@@ -7,7 +7,7 @@ from dataclasses import replace
 from alternant.alternations.candidate import Candidate, Value
 from alternant.alternations.declaration import Alternation, Settings
 from alternant.alternations.instance import Instance
-from alternant.corpus.document import Document, Span
+from alternant.corpus.document import Document, Span, extent
 from alternant.features.measures import measure
 from alternant.language.parse import Parse, lemma_of, parse_lazily
 from alternant.language.sentences import sentence_around, with_sentences
@@ -63,8 +63,7 @@ class ParsingDetector(ABC):
         return [[by_anchor[anchor] for anchor in sorted(by_anchor)] for by_anchor in found]
 
     def describe(self, document: Document, candidate: Candidate) -> Candidate:
-        spans = [candidate.anchor, *candidate.spans.values()]
-        whole = Span(min(span.start for span in spans), max(span.end for span in spans))
+        whole = extent([candidate.anchor, *candidate.spans.values()])
         parse = next(parse_lazily([(document, sentence_around(document, whole))], complete=self.complete_parse))
         lemma = self.lemma(parse, candidate.anchor)
         instance = Instance.at(parse, candidate.anchor, candidate.variant, candidate.spans, lemma)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from alternant.cli._progress import bar, stderr
 from alternant.errors import InputError
-from alternant.processes import use_one_thread
+from alternant.processes import CORES, use_one_thread
 
 if TYPE_CHECKING:
     from alternant.studies.database import Database
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def follow(database: "Database", job: "Job") -> None:
     """Until it ends. If the store has no workers, some are started for that long."""
-    from alternant.jobs.supervisor import default_count, workers
+    from alternant.jobs.supervisor import workers
     from alternant.studies.work import has_workers, job_of, job_report
 
     use_one_thread()
@@ -25,7 +25,7 @@ def follow(database: "Database", job: "Job") -> None:
             with database.read() as db:
                 report, served = job_report(db, job_of(db, job.study_id, job.id)), has_workers(db)
             if not (served or own_workers):
-                stack.enter_context(workers(database.settings, default_count()))
+                stack.enter_context(workers(database.settings, CORES))
                 own_workers = True
             on_progress(report.share_done, 1)
             if report.state != "working":

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from alternant.cli._store import Data, opened
-from alternant.processes import use_one_thread
+from alternant.processes import CORES, use_one_thread
 
 commands = typer.Typer()
 
@@ -40,7 +40,7 @@ def serve(
     Watch(database).look()  # clears away what a killed site has left
     _lock = move_in(database, f"site-{secrets.token_hex(8)}")  # for uploads: /tmp may be small, or be memory
     try:
-        with supervisor.workers(database.settings, supervisor.default_count() if workers is None else workers):
+        with supervisor.workers(database.settings, CORES if workers is None else workers):
             run(database, listener, open_browser=browser)
     finally:
         database.fold_log()  # people copy the file of a site that has stopped

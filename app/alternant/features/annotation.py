@@ -6,7 +6,7 @@ from itertools import combinations, islice, product
 from typing import Any, Generic, TypeVar
 
 from alternant.alternations.declaration import Feature
-from alternant.corpus.document import Document, Span
+from alternant.corpus.document import Document, Span, extent
 from alternant.errors import InputError
 from alternant.features.definitions import DEFINITIONS, measured
 from alternant.features.measures import measure
@@ -111,7 +111,7 @@ class PhraseAnnotation(TableAnnotation[tuple[Document, dict[str, Span]]]):
         return document, dict(zip(places, min(readings, key=_oddness), strict=True))
 
     def values(self, found: list[tuple[Document, dict[str, Span]]]) -> Iterator[dict[str, Any]]:
-        parses = parse_lazily((text, sentence_around(text, _extent(spans.values()))) for text, spans in found)
+        parses = parse_lazily((text, sentence_around(text, extent(spans.values()))) for text, spans in found)
         for (_, spans), parse in zip(found, parses, strict=True):
             phrases = {role: Phrase(parse, span) for role, span in spans.items()}
             yield {name: feature.value for name, feature in measure(self._features, phrases).items()}
@@ -124,11 +124,7 @@ def every_feature(roles: Sequence[str]) -> list[Feature]:
     return [*features, measured("length_difference", *roles)] if len(roles) == 2 else features
 
 
-def _extent(spans: Iterable[Span]) -> Span:
-    starts, ends = zip(*spans, strict=True)
-    return Span(min(starts), max(ends))
-
-
 def _oddness(spans: tuple[Span, ...]) -> tuple[int, int]:
     overlaps = sum(one.start < other.end and other.start < one.end for one, other in combinations(spans, 2))
-    return overlaps, _extent(spans).end - _extent(spans).start
+    start, end = extent(spans)
+    return overlaps, end - start

@@ -52,10 +52,6 @@ class _Child:
             sign_off(self.database, self.name)
 
 
-def default_count() -> int:
-    return min(os.cpu_count() or 1, 4)
-
-
 @contextmanager
 def workers(settings: Settings, count: int) -> Iterator[None]:
     """Any that dies or hangs is replaced. They end with the context, or with this process, however it ends."""

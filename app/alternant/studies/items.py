@@ -22,8 +22,8 @@ from alternant.studies.tables import Entry, Item, Json, Judgement, Lease, Part, 
 from alternant.versions import installed_versions
 
 # An item with this `excluded_by` is one that the machine does not propose: it was added, or found only earlier.
-MERGED = "merged"  # as `excluded_by`: another item's answer has taken this sentence in
 UNDETECTED = "not_detected"
+MERGED = "merged"  # as `excluded_by`: another item's answer has taken this sentence in
 ITEMS_A_COMMIT = 50  # each brings an entry, and several index rows
 _INDEXED_BYTES = 2_000  # of a sentence and its speaker: Postgres takes little more in one entry
 PHRASES = ("first_phrase", "second_phrase")

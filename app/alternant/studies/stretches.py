@@ -1,6 +1,5 @@
 """Reading all of a large study's items on several cores, each taking a stretch of its documents."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -8,11 +7,11 @@ from typing import Any
 from sqlalchemy import ColumnElement, Executable, select
 from sqlalchemy.orm import Session
 
+from alternant.processes import CORES
 from alternant.studies.tables import Item
 
 MANY_ITEMS = 50_000
-_THREADS = min(os.cpu_count() or 1, 4)
-_STRETCHES = 2 * _THREADS  # they differ in size, so a thread that is done early takes another
+_STRETCHES = 2 * CORES  # they differ in size, so a thread that is done early takes another
 # Postgres's own workers would compete with the threads, and compiling takes longer than it saves.
 _PLAIN = "SELECT set_config('max_parallel_workers_per_gather', '0', true), set_config('jit', 'off', true)"
 
@@ -40,5 +39,5 @@ def read_at_once(db: Session, queries: Sequence[Executable]) -> list[list[Any]]:
             return list(connection.execute(query))
 
     db.commit()  # which frees its connection: requests that each held one while waiting for more could use up the pool
-    with ThreadPoolExecutor(_THREADS) as threads:
+    with ThreadPoolExecutor(CORES) as threads:
         return list(threads.map(rows_of, queries))

@@ -124,9 +124,8 @@ def column_key(name: str) -> str:
 def find_column(columns: Iterable[str], *names: str) -> str | None:
     """The first of the names that is a column, as the table spells it."""
     spelled = list(columns)
-    if (
-        names and names[0] and names[0] in spelled
-    ):  # the usual case, which must be quick in a table of thousands of columns
+    # The usual case, which must be quick in a table of thousands of columns.
+    if names and names[0] and names[0] in spelled:
         return names[0]
     by_key = {column_key(column): column for column in reversed(spelled) if column_key(column)}
     return next(filter(None, (name if name in spelled else by_key.get(column_key(name)) for name in names)), None)

@@ -16,7 +16,7 @@ from alternant.alternations.declared import EXAMPLE, declared
 from alternant.alternations.rows import Persistence, Row, candidate_rows, codebook, is_likely, row_span
 from alternant.alternations.top_layer import Refittable
 from alternant.alternations.word_lists import typed_entries
-from alternant.corpus.document import Document, Span
+from alternant.corpus.document import Document, Span, extent
 from alternant.errors import InputError, NotFoundError
 from alternant.studies.database import Database
 from alternant.studies.documents import TOKEN
@@ -132,10 +132,10 @@ class AlternationStudy(Kind):
         for (name, first), (other, second) in pairwise(sorted(spans.items(), key=lambda named: named[1])):
             if first.end > second.start:
                 raise InputError(f"The {name} and the {other} overlap. A word can belong to only one of them.")
-        extent = Span(min(spans.values()).start, max(spans.values()).end)
+        whole = extent(spans.values())
         word = spans.pop(alternation.anchor)
         lemma = row[alternation.anchor] if row else ""
-        candidate = Candidate(word, lemma, reading["construction"], spans, extent, probability=0)
+        candidate = Candidate(word, lemma, reading["construction"], spans, whole, probability=0)
         return self._rows(document, [self.detector(database).describe(document, candidate)])[0]
 
     def codebook(self) -> dict[str, str]:

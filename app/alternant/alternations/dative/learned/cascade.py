@@ -22,7 +22,7 @@ from alternant.alternations.declaration import Settings
 from alternant.alternations.detector import Test
 from alternant.alternations.instance import Instance
 from alternant.alternations.top_layer import RELEVANCE, Evidence, TopLayer
-from alternant.corpus.document import Document, Span
+from alternant.corpus.document import Document, Span, extent
 from alternant.features.measures import measure
 from alternant.language.parse import Parse, parse_lazily
 from alternant.language.sentences import sentence_around
@@ -86,11 +86,9 @@ class LearnedDetector(RulesDetector):
 
     def instances(self, clauses: Sequence[Clause]) -> Iterator[ReadInstance]:
         """Each clause as it is given, parsed and read."""
-        extents = ([clause.verb, *clause.spans.values()] for clause in clauses)
-        wholes = (Span(min(spans).start, max(span.end for span in spans)) for spans in extents)
         parses = parse_lazily(
-            (clause.document, sentence_around(clause.document, whole))
-            for clause, whole in zip(clauses, wholes, strict=True)
+            (clause.document, sentence_around(clause.document, extent([clause.verb, *clause.spans.values()])))
+            for clause in clauses
         )
         for clause, parse in zip(clauses, parses, strict=True):
             yield self._instance(clause, parse, self._read(parse, clause.verb, tuple(clause.spans.values())))
