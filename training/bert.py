@@ -24,6 +24,16 @@ def dropped(states: Tensor, is_training: bool) -> Tensor:
     return states * _mask(states.dtype)[start : start + states.numel()].view(states.shape)
 
 
+def has_bfloat16() -> bool:
+    """With instructions for it, the type makes training several times as fast. Without, it is far slower."""
+    capabilities = torch.cpu.get_capabilities()
+    return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
+
+
+def quick_precision() -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16())
+
+
 class Layer(nn.Module):
     """Its three attention projections are one product, which is quicker to train and to run."""
 

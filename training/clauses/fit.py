@@ -15,6 +15,7 @@ from torch.nn import functional
 
 from alternant.clauses.pieces import Pieces
 from alternant.clauses.spans import LABELS, words
+from training.bert import quick_precision
 from training.clauses.examples import Example
 from training.clauses.network import LAYERS, SYNTAX_CLASSES, Network
 from training.clauses.phrases import KINDS
@@ -71,7 +72,7 @@ def losses(network: Network, batch: list[Encoded]) -> Tensor:
     ids = torch.nn.utils.rnn.pad_sequence([example.ids for example in batch], batch_first=True)
     visible, length = ids > 0, ids.shape[1]
     ids = ids.masked_fill(torch.rand(ids.shape) < WORD_DROPOUT, UNKNOWN)
-    with torch.autocast("cpu", torch.bfloat16):
+    with quick_precision():
         states = network.encode(ids, visible)
         edges, syntax = network.edges(states), network.syntax(states)
     firsts = torch.cat([example.firsts + n * length for n, example in enumerate(batch)])

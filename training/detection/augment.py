@@ -11,7 +11,7 @@ from training.detection.scheme import FRAME, NONE, TASKS
 
 _SWAPPED = {"PP": 0.3, "DO": 0.15, "of": 0.2, "s": 0.25, "joined": 0.25, "split": 0.15}
 _AS_TRANSCRIPT, _CUT, _REVERSED, _UNTO = 0.13, 0.3, 0.12, 0.03
-_PAUSED = 0.06
+_PAUSED, _FRONTED = 0.06, 0.15
 _MARGIN = 6  # words
 
 
@@ -50,7 +50,7 @@ def _is_plain(anchor: Anchor) -> bool:
     """A sure instance, whose heads are known, and that no filter excludes."""
     flags = (name for name in TASKS[anchor.alternation].questions if name not in ("relevant", "question", "imperative"))
     has_heads = [len(words) for words in anchor.parts.values()] == [1, 1]
-    return has_heads and anchor.chance(FRAME, anchor.variant) > 0.9 and not any(map(anchor.chance, flags))
+    return has_heads and anchor.chance(FRAME, anchor.variant) > 0.9 and max(map(anchor.chance, flags)) < 0.1
 
 
 class _Swap:
@@ -63,6 +63,8 @@ class _Swap:
 
     def swapped(self, chance: random.Random) -> Example | None:
         match self.anchor.variant:
+            case "PP" if chance.random() < _FRONTED:
+                return self._fronted()
             case "PP":
                 return self._from_to(reverse=chance.random() < _REVERSED)
             case "DO":
@@ -83,6 +85,20 @@ class _Swap:
             return self._with("PP", range(theme.start, recipient.stop), [theme.stop, *recipient, *theme])
         self._attach(self.heads["recipient"], "dative", self.anchor.word)
         return self._with("DO", range(theme.start, recipient.stop), [*recipient, *theme])
+
+    def _fronted(self) -> Example | None:
+        """As in "To his son he gave the farm"."""
+        recipient, first = self.phrases[self.heads["recipient"]], self.words[0]
+        to = recipient.start - 1
+        is_simple = self.words[self.anchor.word].relation == "ROOT" and first.relation in ("nsubj", "det", "poss")
+        if not (is_simple and self.anchor.word + 1 < to and self.words[to].text == "to"):
+            return None
+        if first.text.istitle():
+            self.words[to] = self.words[to]._replace(text="To")
+            self.words[0] = (
+                first if first.tag == "NNP" or first.text == "I" else first._replace(text=first.text.lower())
+            )
+        return self._with("PP", range(recipient.stop), [to, *recipient, *range(to)])
 
     def _from_double_object(self, link: str) -> Example | None:
         recipient, theme = (self.phrases[self.heads[role]] for role in ("recipient", "theme"))
@@ -153,10 +169,7 @@ def _as_transcript(example: Example, other: Example, chance: random.Random) -> E
         return range(words.start + shift, words.stop + shift)
 
     later_words = [word if word.head == OUTSIDE else word._replace(head=word.head + shift) for word in second.words]
-    later_anchors = [
-        replace(anchor, word=anchor.word + shift, parts={part: shifted(at) for part, at in anchor.parts.items()})
-        for anchor in second.anchors
-    ]
+    later_anchors = [anchor.moved(anchor.word + shift, shifted) for anchor in second.anchors]
     joined = Example(
         [word._replace(text=word.text.lower()) for word in [*first.words, *later_words]],
         [*first.anchors, *later_anchors],

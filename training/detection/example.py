@@ -1,6 +1,6 @@
 """One sentence, with whatever is known of its words, its anchors and its phrases."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -26,10 +26,16 @@ class Anchor:
     parts: Mapping[str, range] = field(default_factory=dict)  # where each one's head is
     answers: Mapping[str, Shares] = field(default_factory=dict)
     is_given: bool = False  # the network is told where the parts are, as when it annotates a table
+    phrases: Mapping[str, range] = field(default_factory=dict)  # the parts whose edges have a label
 
     def chance(self, question: str, answer: str = "yes") -> float:
         shares = self.answers.get(question, {})
         return shares.get(answer, 0) / (sum(shares.values()) or 1)
+
+    def moved(self, word: int, move: Callable[[range], range]) -> "Anchor":
+        """A phrase that `move` leaves empty loses its label."""
+        phrases = {part: moved for part, words in self.phrases.items() if (moved := move(words))}
+        return replace(self, word=word, parts={part: move(at) for part, at in self.parts.items()}, phrases=phrases)
 
     def answered(self, answers: Mapping[str, Shares]) -> "Anchor":
         return replace(self, answers={**self.answers, **answers})
@@ -62,11 +68,7 @@ class Example:
             is_whole = all(word in places or not self.is_word(word) for word in words)
             return range(min(kept), max(kept) + 1) if kept and is_whole else range(0)
 
-        anchors = [
-            replace(anchor, word=places[anchor.word], parts={part: moved(at) for part, at in anchor.parts.items()})
-            for anchor in self.anchors
-            if anchor.word in places
-        ]
+        anchors = [anchor.moved(places[anchor.word], moved) for anchor in self.anchors if anchor.word in places]
         qualities = [quality._replace(words=moved(quality.words)) for quality in self.qualities]
         return Example(
             [self.words[old]._replace(head=places.get(self.words[old].head, OUTSIDE)) for old in order],
@@ -86,7 +88,12 @@ class Example:
             while (above := self.words[below].head) != OUTSIDE and not self._starts_clause(below):
                 firsts[above], lasts[above] = min(firsts[above], index), max(lasts[above], index)
                 below = above
-        return [range(first, last + 1) for first, last in zip(firsts, lasts, strict=True)]
+        labelled = self.labelled_phrases()
+        return [labelled.get(head, range(firsts[head], lasts[head] + 1)) for head in range(len(self.words))]
+
+    def labelled_phrases(self) -> dict[int, range]:
+        """By their heads."""
+        return {anchor.parts[part].start: words for anchor in self.anchors for part, words in anchor.phrases.items()}
 
     def _starts_clause(self, index: int) -> bool:
         word = self.words[index]

@@ -1,7 +1,6 @@
-"""The training examples: the teacher's parses, overruled by LCOD's labels, and those by the project's."""
+"""The training examples: the teacher's drafts, overruled by LCOD's labels, and those by the project's."""
 
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -9,16 +8,12 @@ from dataclasses import replace
 from spacy.tokens import Doc
 
 from alternant.alternations.annotation.locating import Located
-from alternant.corpus.document import Document, Span
-from alternant.language.parse import Parse
 from alternant.language.parser import tokenizer
-from alternant.language.words import plain
 from training.detection.corpora import reference
-from training.detection.example import OUTSIDE, Anchor, Example, Quality, Word, yes
-from training.detection.labelled import Label, relabelled
-from training.detection.scheme import FRAME, QUALITIES
-from training.detection.silver import datives, genitives, particles
-from training.detection.silver.qualities import qualities
+from training.detection.drafts import Draft, silver_draft, words_alone
+from training.detection.example import Anchor, Example, Quality, yes
+from training.detection.labelled import ROLES, Label, relabelled, with_roles
+from training.detection.scheme import FRAME, QUALITIES, TASKS
 from training.lcod import Row, located
 
 LCOD_WEIGHT = 0.6  # its guidelines differ a little from ours
@@ -35,71 +30,56 @@ _RARE = ("question", "phrasal", "coordinated", "passive")
 Clause = tuple[Row, Located]
 
 
-def silver_example(doc: Doc) -> Example:
-    text = doc.text
-    parse = Parse(Document("", text, ()), Span(0, len(text)), doc, [token.idx for token in doc])
-    words = [
-        Word(plain(word.text), word.tag_, word.dep_, OUTSIDE if word.head == word else word.head.i) for word in doc
-    ]
-    anchors = [anchor for source in (datives, genitives, particles) for anchor in source.anchors(parse)]
-    return Example(words, anchors, list(qualities(doc, Example(words).phrases())))
-
-
 def examples(parses: Mapping[str, Doc], lcod: Sequence[Row], labels: Mapping[str, list[Label]]) -> Iterator[Example]:
     clauses: dict[str, list[Clause]] = defaultdict(list)
     for row, place in located(lcod):
         clauses[row["sentence"]].append((row, place))
     for sentence, doc in parses.items():
-        _join_emails(doc)
-        example = silver_example(doc)
+        draft = silver_draft(doc)
+        example = draft.example
         for clause in clauses.pop(sentence, ()):
-            example = _with_lcod(example, doc, clause)
-        for label in labels.get(reference(sentence), ()):
-            example = _with_label(example, doc, label)
+            example = _with_lcod(example, draft, clause)
+        own = labels.get(reference(sentence), ())
+        for label in own:
+            example = _with_label(example, draft, label)
         example = _with_implied(_reattached(example))
-        yield replace(example, share=_share(example))
+        yield replace(example, share=_share(example, own))
     for sentence, unparsed in clauses.items():
-        doc = tokenizer()(sentence)
+        draft = words_alone(tokenizer()(sentence))
         for clause in unparsed:
-            yield _clause_alone(_with_lcod(Example([Word(plain(word.text)) for word in doc]), doc, clause))
+            yield _clause_alone(_with_lcod(draft.example, draft, clause))
 
 
-def _join_emails(doc: Doc) -> None:
-    """The product takes "e-mail" for one word, and the teacher for three."""
-    if matches := list(re.finditer(r"\b[eE]-mail(?:s|ed|ing)?\b", doc.text)):
-        with doc.retokenize() as retokenizer:
-            for words in filter(None, (doc.char_span(*match.span()) for match in matches)):
-                retokenizer.merge(words, {"TAG": words[-1].tag_, "LEMMA": "e-mail"})
-
-
-def _words_in(doc: Doc, span: Span) -> range:
-    ends, starts = [word.idx + len(word) - 1 for word in doc], [word.idx for word in doc]
-    return range(bisect_left(ends, span.start), bisect_left(starts, span.end))
-
-
-def _with_lcod(example: Example, doc: Doc, clause: Clause) -> Example:
+def _with_lcod(example: Example, draft: Draft, clause: Clause) -> Example:
     row, place = clause
-    verb, is_relevant = _words_in(doc, place.verb)[-1], row["gold_relevant"] == "true"
-    spans = {role: _words_in(doc, span) for role, span in place.spans.items()}
+    verbs, is_relevant = draft.words_in(place.verb), row["gold_relevant"] == "true"
+    spans = {role: draft.words_in(span) for role, span in place.spans.items()}
+    verb = verbs[-1]
     given = Anchor("dative", verb, place.variant, spans, {"relevant": yes(is_relevant)}, is_given=True)
     others = [one for one in example.anchors if (one.alternation, one.word, one.is_given) != ("dative", verb, False)]
     anchor = next((one for one in example.anchors if one not in others), Anchor("dative", verb))
     if anchor.variant != place.variant or any(anchor.parts[role][0] not in spans[role] for role in spans):
         anchor = replace(anchor, variant=place.variant, parts=spans)
     # LCOD rejects "gave it back to her", which for us is an instance that a filter excludes.
-    if is_relevant or not _PARTICLE.search(doc.text, place.verb.end, place.recipient.start):
+    if is_relevant or not _PARTICLE.search(row["sentence"], place.verb.end, place.recipient.start):
         anchor = anchor.framed(is_relevant, LCOD_WEIGHT)
     codes = {"agency": (spans["recipient"], row["gold_AnRec"]), "concreteness": (spans["theme"], row["gold_ConTh"])}
     coded = [Quality(words, question, {level: 1}) for question, (words, level) in codes.items() if level]
     return _with_qualities(replace(example, anchors=[*others, anchor, given]), coded)
 
 
-def _with_label(example: Example, doc: Doc, label: Label) -> Example:
-    words = _words_in(doc, label.span)
+def _with_label(example: Example, draft: Draft, label: Label) -> Example:
+    words = draft.words_in(label.span)
     if label.question in QUALITIES:
-        return _with_qualities(example, [Quality(words, label.question, {label.answer: PHRASE_WEIGHT})])
-    anchors = [relabelled(one, label) if one.word in words and not one.is_given else one for one in example.anchors]
-    return replace(example, anchors=anchors)
+        known = [Quality(words, label.question, {label.answer: PHRASE_WEIGHT})] if words else []
+        return _with_qualities(example, known)
+
+    def corrected(anchor: Anchor) -> Anchor:
+        if anchor.word not in words or anchor.is_given:
+            return anchor
+        return with_roles(anchor, draft, label) if label.question == ROLES else relabelled(anchor, label)
+
+    return replace(example, anchors=list(map(corrected, example.anchors)))
 
 
 def _with_qualities(example: Example, better: list[Quality]) -> Example:
@@ -132,11 +112,11 @@ def _reattached(example: Example) -> Example:
     return replace(example, words=words)
 
 
-def _share(example: Example) -> float:
-    """Datives are the hardest to learn, so they get the most epochs."""
-    if any(map(_is_rare, example.anchors)):
+def _share(example: Example, labels: Sequence[Label]) -> float:
+    """What no parse can teach gets the most epochs, and then datives, which are the hardest to learn."""
+    if any(label.question in TASKS for label in labels) or any(map(_is_rare, example.anchors)):
         return 1.5
-    return 1 if any(anchor.alternation == "dative" and anchor.variant for anchor in example.anchors) else 0.7
+    return 1 if any(anchor.alternation == "dative" and anchor.variant for anchor in example.anchors) else 0.6
 
 
 def _is_rare(anchor: Anchor) -> bool:
@@ -145,7 +125,7 @@ def _is_rare(anchor: Anchor) -> bool:
         return False
     recipient, theme = anchor.parts["recipient"].start, anchor.parts["theme"].start
     is_usual = anchor.word < recipient < theme if anchor.variant == "DO" else anchor.word < theme < recipient
-    return not is_usual or any(map(anchor.chance, _RARE))
+    return not is_usual or max(map(anchor.chance, _RARE)) > 0.5
 
 
 def _clause_alone(example: Example) -> Example:

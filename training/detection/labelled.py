@@ -1,5 +1,6 @@
 """The model-labelled words and phrases in `labels/`, and what each label teaches. A guide stands beside each file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,18 +9,22 @@ from typing import NamedTuple
 
 from alternant.corpus.document import Span
 from alternant.tables import read_table
-from training.detection.example import Anchor, yes
+from training.detection.corpora import reference
+from training.detection.drafts import Draft
+from training.detection.example import Anchor, at, yes
 from training.detection.scheme import FRAME, TASKS
 from training.detection.silver.genitives import flagged
 
 FOLDER = Path(__file__).with_name("labels")
+WRITTEN = FOLDER / "written" / "datives.tsv"
+ROLES = "roles"
 WEIGHT = 1.5  # against a silver label
 DATIVE_FILTERS = ("clausal", "passive", "imperative", "phrasal", "question", "coordinated", "fixed")
 _MARGINAL, _UNCLEAR, _DIRECTION = 0.55, 0.45, 0.35  # the chance that such a case is an instance
 
 
 class Label(NamedTuple):
-    question: str  # the file's name: an alternation, a question at its anchors, or a quality of phrases
+    question: str  # the file's name: an alternation, its roles, a question at its anchors, or a quality of phrases
     span: Span
     answer: str
 
@@ -32,7 +37,41 @@ def labels() -> dict[str, list[Label]]:
             by_sentence[row["sentence"]].append(
                 Label(path.stem, Span(int(row["start"]), int(row["end"])), row["label"])
             )
-    return dict(by_sentence)
+    return by_sentence | {reference(sentence): known for sentence, known in written().items()}
+
+
+def written() -> dict[str, list[Label]]:
+    """The sentences that were written for training, without their marks."""
+    by_sentence = {}
+    for row in read_table(WRITTEN).rows:
+        marks = list(re.finditer(r"[*\[\]{}]", row["sentence"]))
+        starts = {mark[0]: mark.start() - count for count, mark in reversed(list(enumerate(marks)))}
+        ends = {mark[0]: mark.start() - count for count, mark in enumerate(marks)}
+        verb = Span(starts["*"], ends["*"])
+        known = [Label("dative", verb, row["label"])]
+        if "[" in starts:
+            known.append(Label(ROLES, verb, f"{starts['[']}-{ends[']']} {starts['{']}-{ends['}']}"))
+        by_sentence[re.sub(r"[*\[\]{}]", "", row["sentence"])] = known
+    return by_sentence
+
+
+def with_roles(anchor: Anchor, draft: Draft, label: Label) -> Anchor:
+    spans = (Span(*map(int, edges.split("-"))) for edges in label.answer.split())
+    phrases = dict(zip(TASKS[anchor.alternation].parts, map(draft.words_in, spans), strict=True))
+    if not all(phrases.values()):
+        return anchor
+    heads = {part: _head(draft, words, anchor.parts.get(part)) for part, words in phrases.items()}
+    # The network ends a fronted phrase after its relative clause, as a parser does.
+    edges = {part: words for part, words in phrases.items() if words.start > anchor.word}
+    return replace(anchor, parts={part: at(head) for part, head in heads.items()}, phrases=edges)
+
+
+def _head(draft: Draft, phrase: range, guess: range | None) -> int:
+    """The draft's own, if it fits. Otherwise the first word that hangs outside the phrase, and a noun for choice."""
+    if guess and len(guess) == 1 and guess.start in phrase:
+        return guess.start
+    words = draft.example.words
+    return min(phrase, key=lambda index: (words[index].head in phrase, not words[index].tag.startswith(("NN", "PRP"))))
 
 
 def relabelled(anchor: Anchor, label: Label) -> Anchor:

@@ -2,54 +2,47 @@
 
 from collections.abc import Sequence
 from itertools import starmap
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from alternant.language.pieces import Pieces
+from training.detection.batches import AtAnchors, Batch, Outputs, inside, padded
 from training.detection.example import Anchor, Example, Shares
-from training.detection.network import COLUMNS, NEVER, Network
+from training.detection.network import NEVER
 from training.detection.scheme import FRAME, NONE, QUALITIES, RELATIONS, TAGS, TASKS
 
 UNKNOWN = -100
 # Against an answer at an anchor. Every word has a tag and links, so each counts for little.
-PER_WORD, PER_POINTER, PER_EDGE = 0.1, 0.5, 0.3
+PER_WORD, PER_POINTER, PER_EDGE, PER_LABELLED_EDGE = 0.1, 0.5, 0.3, 1.2
 _TAG, _RELATION = ({name: number for number, name in enumerate(names)} for names in (TAGS, RELATIONS))
 
 
-class Spelled(NamedTuple):
-    example: Example
-    pieces: Pieces
+def against_labels(batch: Batch, outputs: Outputs) -> dict[str, Tensor]:
+    losses = {name: _at_anchors(at_anchors) for name, at_anchors in outputs.at_anchors.items()}
+    losses["qualities"] = _qualities(batch.examples, outputs.columns)
+    losses["phrases"] = _phrases(batch.examples, outputs.links)
+    return losses | _grammar(batch.examples, outputs)
 
 
-def losses(network: Network, batch: Sequence[Spelled]) -> dict[str, Tensor]:
-    examples = [example for example, _ in batch]
-    ids, shapes, firsts = (_padded(rows, 0) for rows in zip(*(pieces for _, pieces in batch), strict=True))
-    is_word = torch.arange(firsts.shape[1]) <= torch.tensor([len(example.words) for example in examples])[:, None]
-    with torch.autocast("cpu", torch.bfloat16):
-        states, scores, links = network.encoder(ids, shapes, firsts, ids > 0)
-    by_task = {name: _at_anchors(network, name, examples, states.float(), is_word) for name in TASKS}
-    columns = dict(zip(COLUMNS, scores.float().split(list(COLUMNS.values()), -1), strict=True))
-    links = links.float().masked_fill(~is_word[:, None, None], NEVER)
-    return by_task | _grammar(examples, columns, links) | {"qualities": _qualities(examples, columns)}
+def _phrases(examples: Sequence[Example], links: Tensor) -> Tensor:
+    known = [
+        (row, head + 1, words.start + 1, words.stop)
+        for row, example in enumerate(examples)
+        for head, words in example.labelled_phrases().items()
+    ]
+    table = torch.tensor(known, dtype=torch.long).reshape(-1, 4)
+    return PER_LABELLED_EDGE * _summed(links[table[:, 0], table[:, 1], 1:], table[:, 2:])
 
 
-def _padded(rows: Sequence[list], padding: object) -> Tensor:
-    longest = max(map(len, rows))
-    return torch.tensor([row + [padding] * (longest - len(row)) for row in rows])
-
-
-def _grammar(examples: Sequence[Example], columns: dict[str, Tensor], links: Tensor) -> dict[str, Tensor]:
+def _grammar(examples: Sequence[Example], outputs: Outputs) -> dict[str, Tensor]:
     nothing = (UNKNOWN,) * 5
-    targets = _padded([[nothing, *_word_targets(example, nothing)] for example in examples], nothing)
+    targets = padded([[nothing, *_word_targets(example, nothing)] for example in examples], nothing)
     tags, relations, heads = targets[..., 0], targets[..., 1], targets[..., 2]
-    of_head = columns["head's relation"][torch.arange(len(examples))[:, None], heads.clamp(min=0)]
-    pairs = [(columns["tag"], tags), (columns["own relation"] + of_head, relations)]
-    pairs.append((links.transpose(1, 2), targets[..., 2:]))
-    is_role = _padded([[False, *_role_heads(example)] for example in examples], False)
-    edges = links.transpose(1, 2)[is_role][:, 1:], targets[is_role][:, 3:]
+    pairs = [(outputs.columns["tag"], tags), (outputs.relations(heads.clamp(min=0)), relations)]
+    pairs.append((outputs.links, targets[..., 2:]))
+    is_role = padded([[False, *_role_heads(example)] for example in examples], False)
+    edges = outputs.links[is_role][:, 1:], targets[is_role][:, 3:]
     return {"grammar": PER_WORD * sum(starmap(_summed, pairs)), "edges": PER_EDGE * _summed(*edges)}
 
 
@@ -85,29 +78,18 @@ def _qualities(examples: Sequence[Example], columns: dict[str, Tensor]) -> Tenso
         ]
         if known:
             rows = [row for row, _ in known]
-            inside = _inside([quality.words for _, quality in known], columns["salience"].shape[1])
-            weights = columns["salience"][rows].masked_fill(~inside[..., None], NEVER).softmax(1)
+            within = inside([quality.words for _, quality in known], columns["salience"].shape[1])
+            weights = columns["salience"][rows].masked_fill(~within[..., None], NEVER).softmax(1)
             targets = torch.tensor([_in_order(quality.shares, levels) for _, quality in known])
             loss = loss + cross_entropy((weights * columns[question][rows]).sum(1), targets, reduction="sum")
     return loss
 
 
-def _at_anchors(network: Network, name: str, examples: Sequence[Example], states: Tensor, is_word: Tensor) -> Tensor:
-    task = TASKS[name]
-    rows = [row for row, example in enumerate(examples) for anchor in example.anchors if anchor.alternation == name]
-    anchors = [anchor for example in examples for anchor in example.anchors if anchor.alternation == name]
-    if not anchors:
-        return torch.zeros(())
-    places = [anchor.parts.get(part, range(0)) for anchor in anchors for part in task.parts]
-    right = _inside(places, states.shape[1]).reshape(len(anchors), len(task.parts), -1)
-    is_given = torch.tensor([anchor.is_given for anchor in anchors])[:, None, None]
-    allowed = torch.where(is_given, right, is_word[rows][:, None])
-    words = torch.tensor([anchor.word + 1 for anchor in anchors])
-    pointers, scores = network.tasks[name](states.index_select(0, torch.tensor(rows)), words, allowed)
-    loss = -PER_POINTER * pointers.masked_fill(~right, NEVER).logsumexp(-1)[right.any(-1)].sum()
-    by_question = scores.split([len(levels) for levels in task.questions.values()], 1)
-    targets = torch.tensor([_answers(anchor) for anchor in anchors])
-    return loss - (targets * torch.cat([scores.log_softmax(1) for scores in by_question], 1)).sum()
+def _at_anchors(outputs: AtAnchors) -> Tensor:
+    right = outputs.right
+    loss = -PER_POINTER * outputs.pointers.masked_fill(~right, NEVER).logsumexp(-1)[right.any(-1)].sum()
+    targets = torch.tensor([_answers(anchor) for anchor in outputs.anchors])
+    return loss - (targets * torch.cat([scores.log_softmax(1) for scores in outputs.answers], 1)).sum()
 
 
 def _answers(anchor: Anchor) -> list[float]:
@@ -117,8 +99,3 @@ def _answers(anchor: Anchor) -> list[float]:
 
 def _in_order(shares: Shares, levels: Sequence[str]) -> list[float]:
     return [float(shares.get(level, 0)) for level in levels]
-
-
-def _inside(ranges: Sequence[range], length: int) -> Tensor:
-    edges, places = torch.tensor([(words.start, words.stop) for words in ranges]), torch.arange(length) - 1
-    return (places >= edges[:, :1]) & (places < edges[:, 1:])

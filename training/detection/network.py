@@ -61,7 +61,7 @@ class Encoder(nn.Module):
         for layer in self.layers:
             states = layer(states, visible)
         batch, length = firsts.shape
-        rows = firsts + ids.shape[1] * torch.arange(batch)[:, None] if visible is not None else firsts
+        rows = firsts + ids.shape[1] * torch.arange(batch)[:, None]
         states = states.reshape(-1, self.width).index_select(0, rows.flatten()).reshape(batch, -1, self.width)
         queries, keys = self.link(states).reshape(batch, -1, 2 * len(LINKS), KEY_WIDTH).transpose(1, 2).chunk(2, 1)
         near = by_distance(self.distances, torch.arange(length), length).permute(2, 0, 1)

@@ -40,7 +40,6 @@ TASKS = {
         {
             FRAME: (NONE, "DO", "PP"),
             **_flags("clausal", "passive", "imperative", "phrasal", "question", "coordinated", "fixed", "relevant"),
-            "verb_class": ("transfer", "future transfer", "prevention", "communication", "abstract"),
         },
     ),
     "genitive": Task(

@@ -10,6 +10,8 @@ from rich.progress import track
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
+from training.bert import has_bfloat16
+
 SHARD = 1000
 
 
@@ -26,18 +28,19 @@ def parse(sentences: Iterable[str], model: str, cache: Path) -> None:
     missing = [sentence for sentence in dict.fromkeys(sentences) if sentence not in known]
     if not missing:
         return
-    nlp = _in_bfloat16(spacy.load(model))
+    nlp = spacy.load(model)
+    if has_bfloat16():
+        _use_bfloat16(nlp)
     for start in track(range(0, len(missing), SHARD), "Parsing"):
         like_lengths = sorted(missing[start : start + SHARD], key=len)
         DocBin(docs=nlp.pipe(like_lengths, batch_size=24)).to_disk(cache / f"{len(known) + start:07}.spacy")
 
 
-def _in_bfloat16(nlp: Language) -> Language:
-    """Several times as fast on a CPU that has the type. The layers above the transformer still need float32."""
+def _use_bfloat16(nlp: Language) -> None:
+    """The layers above the transformer still need float32."""
 
     def widen(_module: Any, _inputs: Any, output: Any) -> None:
         output.all_outputs = [layer.float() for layer in output.all_outputs]
 
     wrapper = next(node for node in nlp.get_pipe("transformer").model.walk() if node.shims)
     wrapper.shims[0]._model.to(torch.bfloat16).register_forward_hook(widen)
-    return nlp

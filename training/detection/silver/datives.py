@@ -73,6 +73,8 @@ def _chance(shape: Shape, verb: Token, lemma: str) -> float | None:
     to = shape.recipient.head
     if lemma == "make":
         return 0
+    if to.dep_ == "prep" and to.i < verb.i and shape.recipient.tag_[0] != "W":  # "to my surprise, she gave a talk"
+        return None
     return 0.95 if to.dep_ == "dative" or (to.head == verb and lemma in _ALWAYS_WITH_RECIPIENT) else None
 
 
@@ -116,10 +118,10 @@ def _displaced(verb: Token) -> Token | None:
 def _after_to(verb: Token, theme: Token | None) -> Token | None:
     below_theme = [word for word in theme.subtree if word.head.pos_ != "VERB" and word.i > theme.i] if theme else []
     with_particle = [word for other in verb.rights if other.lower_ in ("back", "over") for word in other.rights]
-    for to in (*verb.children, *with_particle, *below_theme):
+    for to in (*verb.rights, *with_particle, *below_theme, *verb.lefts):
         if to.lower_ in ("to", "unto") and to.dep_ in ("dative", "prep"):
             recipient = child(to, "pobj") or (verb.head if verb.dep_ == "relcl" else None)
-            if recipient and (recipient.i > verb.i or recipient.tag_[0] == "W" or recipient == verb.head):
+            if recipient:
                 return recipient
     return None
 
