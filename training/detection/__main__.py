@@ -31,7 +31,7 @@ from training.nltk_data import nltk_data
 
 STAGES = ["parse", "train", "shrink", "export", "screens", "cues"]
 SCHEDULE = Schedule(epochs=8, rate=4e-4, fresh_rate=4)
-READ_FOR_SCREENS = 50_000  # sentences, besides those that the encoder learned from
+READ_FOR_SCREENS = 200_000  # sentences, besides those that the encoder learned from
 
 
 def main(

@@ -5,7 +5,8 @@ A screen's word vectors are a learned projection of the encoder's, so it knows w
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +16,11 @@ from transformers import AutoModel
 
 from alternant.alternations import alternation_named
 from alternant.alternations.declaration import DetectionSettings
-from alternant.alternations.learned.cascade import Cascade
+from alternant.alternations.learned.cascade import READ_TOGETHER, Cascade
+from alternant.alternations.learned.layers import Sought
 from alternant.alternations.learned.screen import ANY_ANCHOR, SPECIAL, UNKNOWN, View, numbered
 from alternant.corpus.document import Document, Span
-from alternant.language.reading import Passage, read
+from alternant.language.reading import Passage, Reading, read
 from training.detection.network import BASE, base_tokenizer
 from training.detection.scheme import TASKS
 
@@ -37,14 +39,18 @@ def distil_screens(sentences: Iterable[str]) -> None:
     """Each sentence is read once, for all alternations."""
     cascades: list[Cascade] = [alternation_named(name).detector(DetectionSettings("learned")) for name in TASKS]
     labelled: dict[Cascade, list[Labelled]] = {cascade: [] for cascade in cascades}
-    for sentence in sentences:
-        document, whole = Document("", sentence, ()), Span(0, len(sentence))
-        anchors = [(cascade, anchor) for cascade in cascades for anchor in cascade.scan(document)]
-        reading = read([Passage(document, whole, whole)])[0] if anchors else None
-        for cascade, anchor in anchors:
-            labelled[cascade].append(Labelled(sentence, anchor, cascade.chance(cascade.layers.look(reading, anchor))))
+    passages = (Passage(Document("", text, ()), Span(0, len(text)), Span(0, len(text))) for text in sentences)
+    while readings := read(islice(passages, READ_TOGETHER)):
+        for cascade in cascades:
+            labelled[cascade] += _by_encoder(cascade, readings)
     for cascade in cascades:
         np.savez_compressed(cascade.weights / "screen.npz", **_trained(labelled[cascade], cascade.view))
+
+
+def _by_encoder(cascade: Cascade, readings: Sequence[Reading]) -> Iterator[Labelled]:
+    sought = [Sought(reading, anchor) for reading in readings for anchor in cascade.scan(reading.parse.document)]
+    for sighting in cascade.layers.look_at_all(sought):
+        yield Labelled(sighting.reading.parse.document.text, sighting.span, cascade.chance(sighting))
 
 
 class Network(nn.Module):

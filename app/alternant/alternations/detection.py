@@ -1,6 +1,6 @@
 """From corpus files to a table of candidates, with no database."""
 
-import json
+import pickle
 import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -101,11 +101,13 @@ def write_candidates(path: Path, alternation: Alternation, rows: Iterable[Row]) 
     # The last document may bring a new metadata column, so the rows wait on disk until the header is known.
     with TemporaryFile() as waiting:
         for row in rows:
-            columns |= dict.fromkeys(row)
-            counts.update(found=1, accepted=row["accepted"])
-            waiting.write(json.dumps(row).encode() + b"\n")
+            columns |= row  # only its keys matter
+            counts["found"] += 1
+            counts["accepted"] += row["accepted"]
+            pickle.dump(row, waiting)
         waiting.seek(0)
-        write_table(path, further_last(columns, alternation.features), map(json.loads, waiting), codebook(alternation))
+        waited = (pickle.load(waiting) for _ in range(counts["found"]))
+        write_table(path, further_last(columns, alternation.features), waited, codebook(alternation))
     return counts
 
 

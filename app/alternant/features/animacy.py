@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 INDIVIDUALS = frozenset({"person", "people", "animal"})
 _PROCEDURE = Procedure(IN_THE_SENTENCE, "WordNet decides.")
 _CLASSES = {"animate": INDIVIDUALS, "collective": {"organisation"}, "place": {"location", "place"}, "time": {"time"}}
+_CLASS_OF = {kind: name for name, members in _CLASSES.items() for kind in members}
 _ENOUGH = 0.4  # of a noun's uses
 _TITLES = frozenset({"mr", "mrs", "ms", "miss", "dr", "sir", "lady", "lord", "sen", "rep", "gov", "gen", "prof"})
 # Informal words for people, which WordNet lacks or knows mainly in another sense.
@@ -61,7 +62,10 @@ def individual_animacy(phrase: Phrase) -> Value:
 )
 def animacy_class(phrase: Phrase) -> Value:
     shares, why = kinds(phrase)
-    of_classes = {name: sum(shares.get(kind, 0) for kind in members) for name, members in _CLASSES.items()}
+    of_classes = dict.fromkeys(_CLASSES, 0.0)
+    for kind, of_kind in shares.items():
+        if kind in _CLASS_OF:
+            of_classes[_CLASS_OF[kind]] += of_kind
     likeliest = "animate" if of_classes["animate"] >= _ENOUGH else max(of_classes, key=of_classes.__getitem__)
     return Value(likeliest if of_classes[likeliest] >= _ENOUGH else "inanimate", why)
 

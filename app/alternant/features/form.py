@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from alternant.features.feature import Value, declared
@@ -57,6 +58,7 @@ def definiteness(phrase: Phrase) -> Value:
     return Value("indefinite", "it has no definite determiner, and is neither a name nor a definite pronoun")
 
 
+@lru_cache(maxsize=8)  # several features ask in turn
 def is_name(phrase: Phrase) -> bool:
     """The tagger goes mostly by capitals, so the lexicon has a say too."""
     head, before = phrase.head, phrase.before_head
@@ -124,17 +126,20 @@ def pronominality(phrase: Phrase) -> Value:
     return Value("nonpronominal", f"its head, “{phrase.head}”, is no pronoun")
 
 
+@lru_cache(maxsize=8)
 def is_pronoun(phrase: Phrase) -> bool:
     head = phrase.head
-    if head.lower_ in ("mine", "us", "i", "it", "who", "half") and head.tag_.startswith("NN") and phrase.before_head:
+    word, tag = head.lower_, head.tag_
+    if word in ("mine", "us", "i", "it", "who", "half") and tag.startswith("NN") and phrase.before_head:
         return False  # a coal mine, the US
-    if head.tag_.startswith("NN") and (head.text in ("US", "IT", "WHO") or (head.tag_ == "NNP" and head.is_title)):
+    if tag.startswith("NN") and (head.text in ("US", "IT", "WHO") or (tag == "NNP" and head.is_title)):
         return False
-    return head.lower_ in pronouns.ANY or head.tag_ in ("PRP", "WP") or _is_reciprocal(phrase)
+    return word in pronouns.ANY or tag in ("PRP", "WP") or _is_reciprocal(phrase)
 
 
 def _is_reciprocal(phrase: Phrase) -> bool:
-    return [word.lower_ for word in phrase.words] in (["each", "other"], ["one", "another"])
+    words = phrase.words
+    return len(words) == 2 and (words[0].lower_, words[1].lower_) in (("each", "other"), ("one", "another"))
 
 
 @declared(

@@ -37,10 +37,10 @@ class Occurrence(NamedTuple):
 def type_token_ratio(occurrence: Occurrence) -> Value:
     discourse = discourse_of(occurrence.parse.document)
     start, end = map(discourse.place, occurrence.extent)
-    before = discourse.words[max(start - WINDOW, 0) : start]
-    after = discourse.words[end : end + max(WINDOW - len(before), WINDOW // 2)]
+    before = discourse.in_lower_case[max(start - WINDOW, 0) : start]
+    after = discourse.in_lower_case[end : end + max(WINDOW - len(before), WINDOW // 2)]
     words = before[len(after) - WINDOW :] + after if len(after) < WINDOW else after
-    types = len(set(" ".join(words).lower().split()))
+    types = len(set(words))
     return Value(round(100 * types / len(words), 1) if words else 100.0, f"{types} of {len(words)} words differ")
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from alternant.corpus.document import Document, Surroundings
@@ -22,6 +22,10 @@ class Discourse:
         self._places: dict[str, list[int]] = defaultdict(list)
         for place, key in enumerate(self.stems):
             self._places[key].append(place)
+
+    @cached_property
+    def in_lower_case(self) -> list[str]:
+        return " ".join(self.words).lower().split()
 
     def place(self, offset: int) -> int:
         """The number of the first word that ends after this offset."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from spacy.attrs import IDX, LENGTH
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
@@ -13,8 +14,8 @@ from alternant.corpus.document import Document, Span, Tag
 from alternant.language.corpus_tags import corrected_tags
 from alternant.language.parser import NETWORKS, pipeline
 from alternant.language.retagging import correct_degree_lemmas, correct_degree_tags, correct_tags
-from alternant.language.typography import joined
-from alternant.language.words import fluent, plain
+from alternant.language.typography import is_plainly_set, joined
+from alternant.language.words import fluent, is_fluent, plain
 
 if TYPE_CHECKING:
     from alternant.language.reading import Reading
@@ -45,7 +46,8 @@ class Parse:
         return self.starts[self.token_at(word.start).i] <= word.start
 
     def tokens_in(self, span: Span) -> list[Token]:
-        return list(self.doc[bisect_left(self.starts, span.start) : bisect_left(self.starts, span.end)])
+        doc = self.doc
+        return [doc[index] for index in range(bisect_left(self.starts, span.start), bisect_left(self.starts, span.end))]
 
     def span_of(self, first: Token, last: Token | None = None) -> Span:
         last = first if last is None else last
@@ -80,15 +82,16 @@ def parse_lazily(sentences: Iterable[tuple[Document, Span]], *, complete: bool =
 
 def tokenised(nlp: Language, document: Document, sentence: Span, stretch: Span) -> Parse:
     """A stretch of the sentence, or all of it, with no tags yet."""
-    text = document.text
+    text, words = document.text, stretch.of(document.text)
+    if words and is_plainly_set(words) and is_fluent(words):
+        doc = nlp.make_doc(plain(words))
+        return Parse(document, sentence, doc, (doc.to_array(IDX) + stretch.start).tolist())
     chunks = fluent(text, stretch)
     words, offsets = joined(text, chunks) if chunks else ("", [])
     if not words:  # a parse always has a token
         return Parse(document, sentence, nlp.make_doc("."), [stretch.start])
     doc = nlp.make_doc(plain(words))
-    if words == stretch.of(text):
-        return Parse(document, sentence, doc, (doc.to_array("IDX") + stretch.start).tolist())
-    places = doc.to_array(["IDX", "LENGTH"]).tolist()
+    places = doc.to_array([IDX, LENGTH]).tolist()
     ends = [offsets[place + length - 1] + 1 for place, length in places]
     return Parse(document, sentence, doc, [offsets[place] for place, _ in places], ends)
 

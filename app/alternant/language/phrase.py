@@ -60,8 +60,10 @@ class Phrase:
         """The parser's head if it takes the span for one noun phrase; else the last noun before any modifier."""
         if not self.words:
             return self.parse.token_at(self.span.start)
+        if len(self.words) == 1:
+            return self.words[0]
         inside = range(self.tokens[0].i, self.tokens[-1].i + 1)
-        roots = [word for word in self.words if word.head.i not in inside or word.head == word]
+        roots = [word for word in self.words if (above := word.head.i) not in inside or above == word.i]
         core = self._core()
         if len(roots) == 1 and can_head(roots[0]) and roots[0].i >= core[-1].i:
             return roots[0]
@@ -73,7 +75,8 @@ class Phrase:
 
     @cached_property
     def before_head(self) -> list[Token]:
-        return [word for word in self.words if word.i < self.head.i]
+        head = self.head.i
+        return [word for word in self.words if word.i < head]
 
     @cached_property
     def bare(self) -> "Phrase":
@@ -88,11 +91,11 @@ class Phrase:
     @cached_property
     def counted(self) -> "Phrase | None":
         """What a quantity is of: “the children” in “some of the children”."""
-        after = [word for word in self.words if word.i > self.head.i]
+        after = self.words[len(self.before_head) + 1 :]
+        if len(after) < 2 or after[0].lower_ != "of":
+            return None
         is_quantity = self.lemma in _COUNTING or self.lemma in pronouns.QUANTIFIER or self.head.tag_ == "CD"
-        if is_quantity and len(after) > 1 and after[0].lower_ == "of":
-            return Phrase(self.parse, self.parse.span_of(after[1], after[-1]))
-        return None
+        return Phrase(self.parse, self.parse.span_of(after[1], after[-1])) if is_quantity else None
 
     def _core(self) -> list[Token]:
         """The words up to the head, going by their order and their tags alone."""

@@ -59,7 +59,7 @@ class Reading:
         self.parse, self.stretch, self.words = parse, stretch, words
         self.states, self._scores, self._links = outputs[0].astype(float), outputs[1], outputs[2]
         self._is_tagged = False
-        self._scores_by_phrase: dict[Span, list[float]] = {}
+        self._scores_by_phrase: dict[Span, np.ndarray] = {}
 
     def tagged(self) -> Parse:
         """The parse, with the encoder's tags and dependencies in place of a parser's."""
@@ -106,8 +106,8 @@ class Reading:
     def scores(self, quality: str, phrase: Span) -> dict[str, float]:
         """For each level. Their differences are log odds."""
         if phrase not in self._scores_by_phrase:
-            self._scores_by_phrase[phrase] = self._pooled(self._scores, phrase).tolist()
-        scores = self._scores_by_phrase[phrase][_model().columns[quality]]
+            self._scores_by_phrase[phrase] = self._pooled(self._scores, phrase)
+        scores = self._scores_by_phrase[phrase][_model().columns[quality]].tolist()
         return dict(zip(_model().qualities[quality], scores, strict=True))
 
     def vector(self, phrase: Span) -> np.ndarray:

@@ -18,7 +18,7 @@ _LITTLE = 20  # characters
 _END = re.compile(r"""(?:[.?!]|…)(?:["'”’)\]]|\ ''(?!\w))*(?:\s+|(?<=[a-z]{2}.)(?![^A-Z]))""")
 _STARTS_SENTENCE = re.compile(r"[A-Z][a-z'’]*\s")  # where the space after a stop was lost: "Was it fair?She said"
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:Mrs?|Ms|Messrs|Dr|Prof|St|Mt|Sen|Rep|Gov|Gen|Col|Capt|Lt|Sgt|Rev|Hon|vs?|cf|e\.g|i\.e|[A-HJ-Z])|\.\.)$"
+    r"(?:\b(?:Mrs?|Ms|Messrs|Dr|Prof|St|Mt|Ft|Sen|Rep|Gov|Gen|Col|Capt|Lt|Sgt|Rev|Hon|vs?|cf|e\.g|i\.e|[A-HJ-Z])|\.\.)$"
 )
 # These may end a sentence too, so the next letter decides.
 _MAY_GO_ON = re.compile(r"(?i:\b(?:etc|inc|corp|co|ltd|jr|sr|no|fig|al|approx|jan|feb|aug|sept?|oct|nov|dec)|\.\w)$")

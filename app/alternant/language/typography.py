@@ -23,6 +23,11 @@ def cleaned(text: str) -> str:
     return _EMPHASIS.sub("", text.translate(_RESPELLING)) if _ANY_MARK.search(text) else text
 
 
+def is_plainly_set(words: str) -> bool:
+    """`joined` would give these words back as they are."""
+    return not _ANY_MARK.search(words) and " ".join(words.split()) == words
+
+
 def spelled(text: str, word: Span) -> str:
     written = word.of(text)
     return "".join(letter for letter, _ in _letters(text, word)) if _ANY_MARK.search(written) else written

@@ -27,17 +27,23 @@ _GRAVE_AS_APOSTROPHE = re.compile(r"(?<=\w)`")  # elsewhere it opens a quotation
 
 def plain(text: str) -> str:
     """The text with straight quotes. Every character keeps its place."""
-    return (_GRAVE_AS_APOSTROPHE.sub("'", text) if "`" in text else text).translate(_PLAIN)
+    text = _GRAVE_AS_APOSTROPHE.sub("'", text) if "`" in text else text
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
+def is_fluent(words: str) -> bool:
+    """Plainly so, as most writing is: `fluent` would give all the stretches between its spaces."""
+    if "\n" in words and BREAK.search(words):
+        return False
+    lowered = plain(words).lower()
+    return not _MAY_HESITATE.search(lowered) and not _may_repeat(lowered)
 
 
 def fluent(text: str, span: Span) -> list[Span]:
     """The stretches between spaces in `span`, less fillers, pauses, fragments and all but a repetition's last."""
-    words, breaks = BREAK.subn("", span.of(text)) if "\n" in span.of(text) else (span.of(text), 0)
-    chunks = list((_CHUNK if breaks else _UNBROKEN_CHUNK).finditer(text, *span))
-    lowered = plain(words).lower()
-    keys = [chunk.rstrip(",") for chunk in lowered.split()]
-    if not _MAY_HESITATE.search(lowered) and not _may_repeat(keys):  # as most writing does not
-        return [Span(*match.span()) for match in chunks]
+    if is_fluent(span.of(text)):
+        return [Span(*match.span()) for match in _UNBROKEN_CHUNK.finditer(text, *span)]
+    chunks, keys = list(_CHUNK.finditer(text, *span)), _keys(plain(BREAK.sub("", span.of(text))).lower())
     written = [match[0] for match in chunks]
     punctuated = any(chunk[-1] in ",.?!" and chunk not in DOTS for chunk in written)
     kept: list[Span] = []
@@ -66,7 +72,9 @@ def fluent(text: str, span: Span) -> list[Span]:
 
 def counted_words(text: str, span: Span) -> list[str]:
     """Punctuation and clitics that stand apart, as in tokenised text, are not words."""
-    return [chunk.of(text) for chunk in fluent(text, span) if _WORD.match(text, *chunk)]
+    words = span.of(text)
+    chunks = words.split() if is_fluent(words) else (chunk.of(text) for chunk in fluent(text, span))
+    return list(filter(_WORD.match, chunks))
 
 
 def count_words(text: str, span: Span) -> int:
@@ -97,7 +105,14 @@ def _hesitation(written: list[str], keys: list[str], index: int, punctuated: boo
     return 0
 
 
-def _may_repeat(keys: list[str]) -> bool:
+def _keys(lowered: str) -> list[str]:
+    return [chunk.rstrip(",") for chunk in lowered.split()] if "," in lowered else lowered.split()
+
+
+def _may_repeat(lowered: str) -> bool:
+    keys = _keys(lowered)
+    if len(set(keys)) == len(keys):
+        return False
     return any(any(map(eq, keys, keys[size:])) for size in range(1, _LONGEST_REPEAT + 1))
 
 

@@ -6,15 +6,15 @@ from itertools import combinations, islice, product
 from typing import Any, Generic, TypeVar
 
 from alternant.alternations.annotation.heads import noun_phrases
-from alternant.alternations.learned.meaning import measure_in_context
+from alternant.alternations.instance import Instance
+from alternant.alternations.learned.features import JudgedFeatures
 from alternant.alternations.rows import further_last
 from alternant.corpus.document import Document, Span, extent
 from alternant.errors import InputError
 from alternant.features.feature import Feature, as_further
-from alternant.features.measures import FOR_EVERY_ROLE, MEASURES, measured
+from alternant.features.measures import FOR_EVERY_ROLE, MEASURES, measure, measured
 from alternant.language.locating import Letters
 from alternant.language.parse import parse_lazily
-from alternant.language.phrase import Phrase
 from alternant.language.sentences import sentence_around
 from alternant.tables import MISSING, Table
 
@@ -114,10 +114,13 @@ class PhraseAnnotation(TableAnnotation[tuple[Document, dict[str, Span]]]):
         return document, dict(zip(places, min(readings, key=_oddness), strict=True))
 
     def values(self, located: list[tuple[Document, dict[str, Span]]]) -> Iterator[dict[str, Any]]:
+        judged = JudgedFeatures(tuple(self._features))
+        by_rule = [feature for feature in self._features if feature not in judged.features]
         parses = parse_lazily((text, sentence_around(text, extent(spans.values()))) for text, spans in located)
         for (_, spans), parse in zip(located, parses, strict=True):
-            phrases = {role: Phrase(parse, span) for role, span in noun_phrases(parse, spans).items()}
-            yield {name: feature.value for name, feature in measure_in_context(self._features, phrases).items()}
+            instance = Instance.at(parse, extent(spans.values()), "", noun_phrases(parse, spans))
+            values = measure(by_rule, instance.phrases) | judged.values(instance, {})
+            yield {name: feature.value for name, feature in values.items()}
 
 
 def every_feature(roles: Sequence[str]) -> list[Feature]:

@@ -14,7 +14,7 @@ from alternant.alternations.declaration import DetectionSettings
 from alternant.alternations.detector import ParsingDetector, keep_likeliest
 from alternant.alternations.instance import Instance
 from alternant.alternations.learned.features import Adjustment, JudgedFeatures
-from alternant.alternations.learned.layers import FRAME, NONE, Sighting, TaskLayers
+from alternant.alternations.learned.layers import FRAME, NONE, Sighting, Sought, TaskLayers
 from alternant.alternations.learned.meaning import likeliest, vector_of
 from alternant.alternations.learned.screen import Screen, View
 from alternant.alternations.learned.thresholds import Thresholds
@@ -24,7 +24,7 @@ from alternant.features.feature import Value
 from alternant.language.reading import Passage, Reading, read
 from alternant.language.sentences import Reach, sentence_around, stretch_around, with_sentences
 
-_READ_TOGETHER = 64  # stretches
+READ_TOGETHER = 64  # stretches
 
 
 class Located(NamedTuple):
@@ -99,7 +99,7 @@ class Cascade(Refittable):
     def detect(self, documents: Sequence[Document]) -> list[list[Candidate]]:
         by_document: list[dict[Span, Candidate]] = [{} for _ in documents]
         places = self._places(documents)
-        while batch := list(islice(places, _READ_TOGETHER)):
+        while batch := list(islice(places, READ_TOGETHER)):
             for index, candidate in self._candidates(batch):
                 keep_likeliest(by_document[index], candidate)
         return [[by_anchor[anchor] for anchor in sorted(by_anchor)] for by_anchor in by_document]
@@ -145,15 +145,15 @@ class Cascade(Refittable):
 
     def _candidates(self, places: Sequence[_Place]) -> Iterator[tuple[int, Candidate]]:
         """Each after its document's index. As in `read`, a step is done for all before the next."""
-        sightings = [
-            (place.document, self.layers.look(reading, word))
+        sought = [
+            (place.document, Sought(reading, word))
             for place, reading in zip(places, read(place.passage for place in places), strict=True)
             for word in place.words
             if reading.parse.shows(word)  # and it is not in a false start
         ]
         instances = [
             (index, self._instance(sighting.reading, located), sighting)
-            for index, sighting in sightings
+            for (index, _), sighting in zip(sought, self.layers.look_at_all([one for _, one in sought]), strict=True)
             if 1 - sighting.answers[FRAME][NONE] >= self.thresholds.least_chance and (located := self.locate(sighting))
         ]
         verdicts = [self._verdict(instance, sighting) for _, instance, sighting in instances]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from alternant.alternations.instance import Instance
-from alternant.alternations.learned.meaning import evidence_for, is_judged, is_refittable, judged_value, two_way_value
+from alternant.alternations.learned.meaning import evidence_for, is_judged, is_refittable, many_way_value, two_way_value
 from alternant.alternations.top_layer import Evidence, TopLayer, corrected
 from alternant.features.feature import Feature, Value
 
@@ -28,7 +28,7 @@ class JudgedFeatures:
                 log_odds = corrected(top_layer, feature.name, instance, evidence)
                 values[feature.name] = two_way_value(feature, evidence, log_odds)
             else:
-                values[feature.name] = judged_value(feature, instance.phrases)
+                values[feature.name] = many_way_value(feature, instance.phrases)
         return values
 
     def _evidence(self, feature: Feature, instance: Instance) -> Evidence:

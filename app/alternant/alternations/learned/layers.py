@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,14 @@ from alternant.language.reading import Reading, softmax
 FRAME, NONE = "frame", "none"  # the question which variant it is, and the answer that it is no instance
 _NEVER = -1e4
 _MAY_HEAD = re.compile(r"[^\W_]|[%#]")
+
+
+class Sought:
+    """A word to look at."""
+
+    def __init__(self, reading: Reading, span: Span, given: Mapping[str, Span] | None = None) -> None:
+        self.reading, self.span, self.given = reading, span, given or {}
+        self.word = reading.parse.token_at(span.end - 1).i
 
 
 @dataclass(frozen=True)
@@ -55,30 +64,44 @@ class TaskLayers:
         self._starts = np.cumsum([0, *self._widths[:-1]])
         with np.load(folder / "layers.npz") as saved:
             self._weights = {name: saved[name].astype(float) for name in saved}
+        self._by_distance = lru_cache(maxsize=1024)(self._distance_scores)
 
     def look(self, reading: Reading, span: Span, given: Mapping[str, Span] | None = None) -> Sighting:
         """The parts that are `given` are sought only within their spans."""
-        weights, states = self._weights, reading.states
-        word = reading.parse.token_at(span.end - 1).i
-        own = states[word + 1]
-        queries = (weights["query_weight"] @ own + weights["query_bias"]).reshape(len(self.parts), -1)
-        pointers = queries @ weights["key_weight"] @ states.T + self._by_distance(word + 1, len(states))
-        for part, phrase in (given or {}).items():
-            outside = np.ones(len(states), bool)
-            outside[reading.rows_in(phrase)] = False
-            pointers[self.parts.index(part), outside] = _NEVER
-        seen = np.concatenate([own, (softmax(pointers) @ states).ravel()])
-        hidden = np.maximum(weights["hidden_weight"] @ seen + weights["hidden_bias"], 0)
-        answers = self._answers(weights["answers_weight"] @ hidden + weights["answers_bias"])
-        return Sighting(reading, span, word, dict(zip(self.parts, pointers[:, 1:], strict=True)), answers)
+        return self.look_at_all([Sought(reading, span, given)])[0]
 
-    def _by_distance(self, row: int, rows: int) -> np.ndarray:
+    def look_at_all(self, sought: Sequence[Sought]) -> list[Sighting]:
+        """Quicker than one by one, since the weights are too many for the processor's cache."""
+        if not sought:
+            return []
+        own = np.array([one.reading.states[one.word + 1] for one in sought])
+        queries = self._through("query", own).reshape(len(own) * len(self.parts), -1) @ self._weights["key_weight"]
+        pointers = list(map(self._pointers, sought, queries.reshape(len(own), len(self.parts), -1)))
+        parts = [(softmax(scores) @ one.reading.states).ravel() for one, scores in zip(sought, pointers, strict=True)]
+        odds = np.exp(self._through("answers", np.maximum(self._through("hidden", np.hstack([own, parts])), 0)))
+        chances = odds / np.add.reduceat(odds, self._starts, axis=1).repeat(self._widths, axis=1)
+        return list(map(self._sighting, sought, pointers, chances.tolist()))
+
+    def _through(self, layer: str, rows: np.ndarray) -> np.ndarray:
+        return rows @ self._weights[f"{layer}_weight"].T + self._weights[f"{layer}_bias"]
+
+    def _pointers(self, sought: Sought, queries: np.ndarray) -> np.ndarray:
+        states = sought.reading.states
+        pointers = queries @ states.T + self._by_distance(sought.word + 1, len(states))
+        for part, phrase in sought.given.items():
+            outside = np.ones(len(states), bool)
+            outside[sought.reading.rows_in(phrase)] = False
+            pointers[self.parts.index(part), outside] = _NEVER
+        return pointers
+
+    def _distance_scores(self, row: int, rows: int) -> np.ndarray:
         table = self._weights["distances"]
         distances = np.maximum(np.minimum(np.arange(rows) + (len(table) // 2 - row), len(table) - 1), 1)
         distances[0] = 0
         return table[distances].T
 
-    def _answers(self, scores: np.ndarray) -> dict[str, dict[str, float]]:
-        odds = np.exp(scores)
-        chances = iter((odds / np.add.reduceat(odds, self._starts).repeat(self._widths)).tolist())
-        return {question: {answer: next(chances) for answer in answers} for question, answers in self.questions.items()}
+    def _sighting(self, sought: Sought, pointers: np.ndarray, chances: list[float]) -> Sighting:
+        in_turn = iter(chances)
+        answers = {question: dict(zip(levels, in_turn, strict=False)) for question, levels in self.questions.items()}
+        by_part = dict(zip(self.parts, pointers[:, 1:], strict=True))
+        return Sighting(sought.reading, sought.span, sought.word, by_part, answers)

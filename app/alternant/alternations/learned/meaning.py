@@ -1,7 +1,8 @@
 """The features that turn on meaning, as the encoder judges them in context. They replace the rules' values."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from alternant.corpus.document import extent
 from alternant.features.animacy import INDIVIDUALS, animacy_class, kinds
 from alternant.features.feature import Feature, Value
 from alternant.features.form import is_pronoun
-from alternant.features.measures import framed, measure
 from alternant.language.phrase import Phrase
 from alternant.language.reading import reading_of
 
@@ -58,21 +58,11 @@ def likeliest(chances: Mapping[str, float], grounds: str) -> Value:
     return Value(level, f"{grounds}, and the model {_sure(chances[level])}")
 
 
-def judged_value(feature: Feature, phrases: Mapping[str, Phrase]) -> Value:
-    if is_refittable(feature):
-        evidence = evidence_for(feature, phrases)
-        return two_way_value(feature, evidence, evidence.log_odds)
+def many_way_value(feature: Feature, phrases: Mapping[str, Phrase]) -> Value:
     phrase = _phrase(feature, phrases)
     odds = {level: math.exp(score) for level, score in _scores(QUALITIES[feature.measure], phrase).items()}
     total = sum(odds.values())
     return likeliest({level: odds[level] / total for level in odds}, _grounds(phrase))
-
-
-def measure_in_context(features: Iterable[Feature], phrases: Mapping[str, Phrase]) -> dict[str, Value]:
-    """As `measure`, but the encoder judges what it can."""
-    features = list(features)
-    judged = {one.name: judged_value(one, phrases) for one in filter(is_judged, features)}
-    return measure((one for one in features if not is_judged(one)), phrases) | judged
 
 
 def vector_of(instance: Instance) -> np.ndarray:
@@ -82,7 +72,8 @@ def vector_of(instance: Instance) -> np.ndarray:
     return np.concatenate([reading.vector(span) for span in spans])
 
 
-def _scores(quality: str, phrase: Phrase) -> dict[str, float]:
+@lru_cache(maxsize=8)  # two features of a phrase turn on its animacy
+def _scores(quality: str, phrase: Phrase) -> Mapping[str, float]:
     """The encoder's, with a vote for WordNet, which knows more nouns and names."""
     scores = reading_of(phrase.parse, phrase.span).scores(quality, phrase.span)
     if quality == "agency" or is_pronoun(phrase):
@@ -97,7 +88,8 @@ def _scores(quality: str, phrase: Phrase) -> dict[str, float]:
 
 
 def _phrase(feature: Feature, phrases: Mapping[str, Phrase]) -> Phrase:
-    return framed(phrases, feature.framing)[feature.roles[0]]
+    role = feature.roles[0]
+    return phrases[role].bare if role in feature.framing.bare else phrases[role]
 
 
 def _grounds(phrase: Phrase) -> str:
