@@ -19,7 +19,7 @@ from training.detection import teacher
 from training.detection.corpora import running_text
 from training.nltk_data import nltk_data
 
-SILVER_A_ROUND, MADE_A_ROUND, ROUNDS = 12_500, 1_500, 2
+SILVER_A_ROUND, MADE_A_ROUND, ROUNDS = 12_500, 1_500, 4
 
 
 def mixed_rounds(gold: list[Example], silver: list[Example]) -> list[list[Example]]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from training.detection.choosing import chosen
 
-FROM_MASC, OTHERS = 4_000, 21_000
+FROM_MASC, OTHERS = 4_000, 46_000
 NOT_PROSE = re.compile(r"http|www|[#@*_<>|]|ID: ")
 
 

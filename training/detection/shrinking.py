@@ -15,7 +15,7 @@ from training.detection.network import Network
 from training.detection.pruning import prune
 
 HEADS, NEURONS = 6, 448  # in each layer, of 12 and 1536
-SCHEDULE = Schedule(epochs=5, rate=4e-4, fresh_rate=1)
+SCHEDULE = Schedule(epochs=6, rate=3.5e-4, fresh_rate=1)
 _PRUNED_ON = 1500  # sentences
 
 
