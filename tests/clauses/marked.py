@@ -1,12 +1,15 @@
 """Sentences written as the guide writes them."""
 
 import re
+from pathlib import Path
 
 from hypothesis import strategies as st
 
 from alternant.clauses.spans import LABELS, Clause, Sentence, outermost_first, words
 
 BY_INITIAL = {label[0]: label for label in LABELS}
+# Retrained under Alternant 0.1.0, to mark infinitive complements as EMBEDDED.
+OF_FIRST_RELEASE = Path(__file__).with_name("retrained_under_0.1.npz").read_bytes()
 # The first and the last version of the example in Eguchi's notes on automatic clause annotation.
 WRONG = "[M But I am wondering [E [E why it said we could visit the restaurant] [S if you know it would be closed]]]."
 RIGHT = (

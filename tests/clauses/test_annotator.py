@@ -1,5 +1,7 @@
+import io
 import json
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,7 +14,7 @@ from alternant.clauses.scheme import Scheme, placements
 from alternant.clauses.scores import scores
 from alternant.clauses.spans import LABELS, Clause, Sentence, checked, words
 from alternant.errors import InputError
-from tests.clauses.marked import RIGHT, marked, texts
+from tests.clauses.marked import OF_FIRST_RELEASE, RIGHT, marked, texts
 
 annotate = Annotator.shipped()
 
@@ -102,7 +104,8 @@ def test_a_teams_habit_widens_the_scheme_and_a_slip_does_not():
 def test_a_convention_about_one_opening_word_is_learned_and_saved_and_spares_the_others():
     labels = {"if": "E", "when": "S", "because": "S"}
     mains, reasons = ("We stay in", "She calls me", "They complain"), ("it rains", "the bus is late", "he forgets it")
-    taught = [marked(f"[M {m}] [{labels[word]} {word} {r}].") for m in mains for word in labels for r in reasons]
+    adverbials = [f"[{labels[word]} {word} {reason}]" for word in labels for reason in reasons]
+    taught = [marked(text) for m in mains for one in adverbials for text in (f"[M {m}] {one}.", f"{one}, [M {m}].")]
     retrained = Annotator.from_bytes(fit(taught).to_bytes())
     for word, label in (labels | {"although": "S"}).items():
         new = marked(f"[{label} {word.title()} the shop is shut], [M my brother cooks].")
@@ -121,6 +124,20 @@ def test_hints_point_at_doubts_and_at_known_patterns():
 def test_a_file_that_is_no_model_is_refused(saved):
     with pytest.raises(InputError, match="not a clause model"):
         Annotator.from_bytes(saved)
+
+
+def test_a_model_of_the_first_release_marks_as_it_did_also_when_saved_again():
+    earlier = Annotator.from_bytes(Annotator.from_bytes(OF_FIRST_RELEASE).to_bytes())
+    sentence = marked("[S When it rained], [M we decided [E to stay at home]].")
+    assert earlier.network is not annotate.network
+    assert earlier(sentence.text).clauses == sentence.clauses != annotate(sentence.text).clauses
+
+
+def test_a_model_of_an_unknown_encoder_is_refused():
+    arrays = dict(np.load(io.BytesIO(annotate.to_bytes())))
+    np.savez(later := io.BytesIO(), **arrays | {"base": arrays["base"] + 1})
+    with pytest.raises(InputError, match="a later version"):
+        Annotator.from_bytes(later.getvalue())
 
 
 def test_accuracy_on_the_model_labelled_sentences(shared):

@@ -4,11 +4,11 @@ import json
 from itertools import product
 from zipfile import ZipFile
 
-import numpy as np
 import pytest
 
 from alternant.clauses.annotator import Annotator
 from alternant.clauses.exchange import WRITERS, jsonl
+from alternant.clauses.network import SHIPPED
 from alternant.clauses.spans import Clause, Sentence, as_json
 from alternant.store.assets import save_asset
 from alternant.store.schema import Study
@@ -16,7 +16,7 @@ from alternant.studies.browsing.funnel import funnel
 from alternant.studies.checking.overlap import draw_overlap
 from alternant.studies.checking.sampling import Draw
 from alternant.studies.clauses.models import ADOPTED
-from tests.clauses.marked import RIGHT, WRONG, marked
+from tests.clauses.marked import OF_FIRST_RELEASE, RIGHT, WRONG, marked
 from tests.fixtures import on_both_databases
 
 ESSAY = "We stayed at home. Because it rained. I think that it was wise."
@@ -236,16 +236,17 @@ def test_a_convention_is_learned_adopted_and_overwrites_no_answer(site):
     ]
     assert len(Annotator.from_bytes(site.owner.get(f"{api}/model").content)("They agreed to pay.").clauses) == 2
 
-    # A model of an earlier encoder is never applied, and is retrained when the owner detects again.
-    arrays = dict(np.load(io.BytesIO(site.owner.get(f"{api}/model").content)))
-    np.savez(earlier := io.BytesIO(), **arrays | {"base": arrays["base"] + 1})
+    # A model of an earlier encoder goes on working, and is retrained when the owner detects again.
     with site.database.write() as db:
-        save_asset(db, study, ADOPTED, earlier.getvalue())
+        save_asset(db, study, ADOPTED, OF_FIRST_RELEASE)
     site.upload(study, {"later.txt": "They agreed to pay."})
-    assert "[M They agreed to pay]." in bracketed(site, study, "assisted")
+    assert "[M They agreed [E to pay]]." in bracketed(site, study, "assisted")
     assert "an earlier version" in site.owner.get(f"/studies/{study}/clause-model").text
+    assert site.owner.get(f"{api}/model").content == OF_FIRST_RELEASE
     site.owner.post(f"/api/studies/{study}/detection").raise_for_status()
     site.work()
+    assert Annotator.from_bytes(site.owner.get(f"{api}/model").content).network is SHIPPED
+    assert "an earlier version" not in site.owner.get(f"/studies/{study}/clause-model").text
     assert "[M They agreed [E to pay]]." in bracketed(site, study, "assisted")
 
 

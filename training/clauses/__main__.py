@@ -7,7 +7,7 @@ from typing import Annotated
 import torch
 import typer
 
-from alternant.clauses.chart import WEIGHTS
+from alternant.clauses.network import WEIGHTS
 from training.clauses.augment import Augmenter
 from training.clauses.choosing import to_parse
 from training.clauses.examples import Example, treebank

@@ -12,9 +12,10 @@ from zipfile import BadZipFile
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from alternant.clauses.chart import PHRASE_SCALE, Floats, SpanChart, charts, span_layer
+from alternant.clauses.chart import PHRASE_SCALE, SpanChart, charts
 from alternant.clauses.decode import best_nesting
 from alternant.clauses.hints import Hint, hints
+from alternant.clauses.network import NETWORKS, SHIPPED, Floats, Network
 from alternant.clauses.scheme import Scheme
 from alternant.clauses.spans import FRAGMENT, LABELS, MAIN, Clause, Sentence, words
 from alternant.errors import InputError
@@ -43,18 +44,18 @@ def softmax(scores: Floats) -> Floats:
     return odds / odds.sum(1, keepdims=True)
 
 
-def likenesses(features: Floats) -> Floats:
-    """A constant, then how much each run looks to the shipped model like each label and each kind of phrase."""
-    labels = span_layer("labels")
+def likenesses(features: Floats, network: Network) -> Floats:
+    """A constant, then how much each run looks to the network like each label and each kind of phrase."""
+    labels = network.labels
     evidence = np.hstack([softmax(features[:, : len(labels)] @ labels), features[:, len(labels) :] / PHRASE_SCALE])
     evidence[:, 0] = 1
     return evidence * (evidence > FAINT)
 
 
-def fits_encoder(saved: bytes) -> bool:
-    """A last layer that was retrained on one encoder's vectors means nothing on another's."""
+def network_of(saved: bytes) -> Network | None:
+    """The one on which a saved model was retrained. None if a later version made it."""
     with np.load(BytesIO(saved)) as arrays:
-        return np.array_equal(arrays["base"], span_layer("labels"))
+        return next((network for network in NETWORKS if np.array_equal(arrays["base"], network.labels)), None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +64,11 @@ class Annotator:
     scheme: Scheme = field(default_factory=Scheme)
     # For the runs that open with a given piece, such as "if": likenesses -> what to add to the scores.
     by_opener: Mapping[int, Floats] = field(default_factory=dict)
+    network: Network = SHIPPED
 
     @classmethod
     def shipped(cls) -> "Annotator":
-        return cls(np.pad(span_layer("labels"), ((0, span_layer("phrases").shape[1]), (0, 0))))
+        return cls(np.pad(SHIPPED.labels, ((0, SHIPPED.phrases.shape[1]), (0, 0))))
 
     @classmethod
     def from_bytes(cls, saved: bytes) -> "Annotator":
@@ -74,12 +76,12 @@ class Annotator:
             with np.load(BytesIO(saved)) as arrays:
                 scheme = Scheme(frozenset(arrays["allowed"].tolist()), bool(arrays["main_or_fragment"]))
                 by_opener = dict(zip(arrays["openers"].tolist(), arrays["by_opener"], strict=True))
-                annotator, is_current = cls(arrays["weights"], scheme, by_opener), fits_encoder(saved)
+                weights, network = arrays["weights"], network_of(saved)
         except (ValueError, KeyError, EOFError, TypeError, BadZipFile) as error:
             raise InputError("This is not a clause model. Download one from a study's Model page.") from error
-        if not is_current:
-            raise InputError("This clause model was retrained under another version of Alternant. Retrain it.")
-        return annotator
+        if network is None:
+            raise InputError("This clause model was retrained under a later version of Alternant. Upgrade to use it.")
+        return cls(weights, scheme, by_opener, network)
 
     def to_bytes(self) -> bytes:
         np.savez(
@@ -89,12 +91,12 @@ class Annotator:
             by_opener=list(self.by_opener.values()),
             allowed=sorted(self.scheme.allowed),
             main_or_fragment=self.scheme.main_or_fragment,
-            base=span_layer("labels"),
+            base=self.network.labels,
         )
         return saved.getvalue()
 
     def __call__(self, text: str) -> AnnotatedSentence:
-        return self.annotate(text, charts(text))
+        return self.annotate(text, charts(text, self.network))
 
     def mark(self, sentences: Iterable[Sentence], workers: int = 1) -> Iterator[Sentence]:
         """The sentences with their clauses, in order. Threads are enough, since the encoder runs outside Python."""
@@ -119,7 +121,7 @@ class Annotator:
     def _probabilities(self, chart: SpanChart) -> dict[Clause, float]:
         scores = chart.features @ self.weights
         if self.by_opener:
-            alike = likenesses(chart.features)
+            alike = likenesses(chart.features, self.network)
             for opener in self.by_opener.keys() & chart.openers.tolist():
                 opened = chart.openers == opener
                 scores[opened] += alike[opened] @ self.by_opener[opener]

@@ -4,24 +4,20 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from alternant.clauses.network import SHIPPED, Floats, Network
 from alternant.clauses.pieces import MAX_PIECES, Pieces
 from alternant.clauses.spans import words
 from alternant.corpus.document import Span
-from alternant.language.encoder import Encoder
 
-WEIGHTS = Path(__file__).parent / "weights"
 LONGEST = 128  # pieces; the network learned from nothing longer
 BREAKS = (".?!", ";:", ",—–")  # where a longer sentence is cut, best first
 SENTENCE_END = re.compile(r"[a-z]{3}[.?!][\"'”’)]*\s+[\"'“‘(]?[A-Z]")
 PHRASE_SCALE = 4  # retraining should sooner label a known kind of phrase than fit the other features
-
-Floats = NDArray[np.float32]
 
 
 class SpanChart(NamedTuple):
@@ -33,23 +29,12 @@ class SpanChart(NamedTuple):
     openers: NDArray[np.int64]  # the run's first piece, by its number in the vocabulary
 
 
-@cache
-def encoder() -> Encoder:
-    return Encoder(WEIGHTS)
-
-
-@cache
-def span_layer(name: str) -> Floats:
-    with np.load(WEIGHTS / "spans.npz") as arrays:
-        return arrays[name]
-
-
-def charts(text: str) -> Iterator[SpanChart]:
+def charts(text: str, network: Network = SHIPPED) -> Iterator[SpanChart]:
     """One chart, unless the text has no word or is too long to read at once."""
     word_spans = words(text)
     if not word_spans:
         return
-    pieces = Pieces.of(text, encoder().tokenizer)
+    pieces = Pieces.of(text, network.encoder.tokenizer)
     firsts, lasts = pieces.edges(word_spans)
     first = 0
     while first < len(word_spans):
@@ -64,7 +49,7 @@ def charts(text: str) -> Iterator[SpanChart]:
         closing = firsts[stop] if stop < len(word_spans) else len(pieces.ids) - 1
         ids = [pieces.ids[0], *pieces.ids[opening : min(closing, opening + MAX_PIECES - 2)], pieces.ids[-1]]
         edges = (np.minimum(side[first:stop] - opening + 1, len(ids) - 1) for side in (firsts, lasts))
-        yield _chart(ids, word_spans[first:stop], *edges)
+        yield _chart(network, ids, word_spans[first:stop], *edges)
         first = stop
 
 
@@ -78,12 +63,12 @@ def _best_break(text: str, word_spans: Sequence[Span], first: int, stop: int) ->
 
 
 def _chart(
-    ids: list[int], word_spans: Sequence[Span], firsts: NDArray[np.int64], lasts: NDArray[np.int64]
+    network: Network, ids: list[int], word_spans: Sequence[Span], firsts: NDArray[np.int64], lasts: NDArray[np.int64]
 ) -> SpanChart:
-    [edges] = encoder().run(input_ids=ids)
+    [edges] = network.encoder.run(input_ids=ids)
     start, start_match, end, end_match = edges.reshape(len(ids), 4, -1).swapaxes(0, 1)
     rows, columns = _runs(len(word_spans))
-    firsts, lasts, phrases = firsts[rows], lasts[columns], span_layer("phrases")
+    firsts, lasts, phrases = firsts[rows], lasts[columns], network.phrases
     width = len(phrases)
     features = np.ones((len(rows), width + phrases.shape[1]), dtype=np.float32)
     np.maximum(start[firsts] + end[lasts] + start_match[firsts] * end_match[lasts], 0, out=features[:, : width - 1])

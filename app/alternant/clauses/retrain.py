@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from alternant.clauses.annotator import Annotator, likenesses, one_thread, softmax
-from alternant.clauses.chart import PHRASE_SCALE, Floats, SpanChart, charts, span_layer
+from alternant.clauses.chart import PHRASE_SCALE, SpanChart, charts
+from alternant.clauses.network import SHIPPED, Floats
 from alternant.clauses.scheme import Scheme
 from alternant.clauses.scores import SpanScore, scores
 from alternant.clauses.spans import LABELS, Clause, Sentence, words
@@ -55,11 +56,7 @@ def retrain(
     annotator = fit(training, lambda done: on_progress(done, total))
     pairs = []
     for done, sentence in enumerate(held_out, len(training) + 1):
-        with one_thread():
-            read = list(charts(sentence.text))
-        pairs.append(
-            [(model.annotate(sentence.text, read).clauses, sentence.clauses) for model in (current, annotator)]
-        )
+        pairs.append([(model(sentence.text).clauses, sentence.clauses) for model in (current, annotator)])
         on_progress(done, total)
     old, new = map(scores, zip(*pairs, strict=True))
     return Retrained(annotator, len(training), len(held_out), old, new)
@@ -79,8 +76,8 @@ def fit(sentences: Sequence[Sentence], on_read: Callable[[int], None] = lambda d
     copies[(labels > 0) & (softmax(shipped)[wanted > 0] < UNFORESEEN)] *= EMPHASIS
 
     # Each column is divided by the root of its pull, so that one penalty serves all and the search settles sooner.
-    scale = np.where(np.arange(len(prior)) < len(span_layer("labels")), PULL, PHRASE_PULL).astype(np.float32) ** -0.5
-    alike, dense = sparse.coo_array(likenesses(features)), features * scale
+    scale = np.where(np.arange(len(prior)) < len(SHIPPED.labels), PULL, PHRASE_PULL).astype(np.float32) ** -0.5
+    alike, dense = sparse.coo_array(likenesses(features, SHIPPED)), features * scale
     seen, groups = np.unique(openers, return_inverse=True)
     width = alike.shape[1]
     opened = sparse.csr_array(
@@ -120,7 +117,7 @@ def _examples(
     labels = np.zeros(len(chart.starts), dtype=np.int64)
     for start, end, label in clauses:
         labels[(chart.starts == start) & (chart.ends == end)] = 1 + LABELS.index(label)
-    phrases = chart.features[:, len(span_layer("labels")) :].max(1) / PHRASE_SCALE
+    phrases = chart.features[:, len(SHIPPED.labels) :].max(1) / PHRASE_SCALE
     telling = (labels > 0) | (phrases > PHRASE_LIKE) | (softmax(chart.features @ prior)[:, 0] < 1 - PLAIN)
     kept = telling | (random.random(len(labels)) < SAMPLED)
     copies = np.where(telling, 1, 1 / SAMPLED).astype(np.float32)

@@ -6,7 +6,8 @@ from pydantic import TypeAdapter
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from alternant.clauses.annotator import Annotator, fits_encoder
+from alternant.clauses.annotator import Annotator, network_of
+from alternant.clauses.network import SHIPPED
 from alternant.clauses.scores import SpanScore
 from alternant.errors import InputError
 from alternant.store.assets import delete_asset, load_asset, save_asset
@@ -33,13 +34,13 @@ _TRIAL = TypeAdapter(ModelTrial)
 
 def usable_model(db: Session, study: Study, model: str) -> bytes | None:
     saved = load_asset(db, study.id, model)
-    return saved if saved and fits_encoder(saved) else None
+    return saved if saved and network_of(saved) else None
 
 
 def is_outdated(db: Session, study: Study) -> bool:
     """The study adopted its model under an earlier encoder."""
     saved = load_asset(db, study.id, ADOPTED)
-    return saved is not None and not fits_encoder(saved)
+    return saved is not None and network_of(saved) is not SHIPPED
 
 
 def adopted_annotator(db: Session, study: Study) -> Annotator:
