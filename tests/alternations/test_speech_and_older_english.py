@@ -5,6 +5,7 @@ import pytest
 from alternant.alternations import alternation_named
 from alternant.alternations.declaration import DetectionSettings
 from alternant.language.sentences import sentence_around
+from alternant.language.verbs import lemma_of_verb
 from tests.marked import candidates, document, read, span_of
 
 
@@ -21,6 +22,8 @@ def accepted(alternation, method, text):
         ("so we gave them - a box of . apples -", ("DO", "them", "a box of . apples")),
         ("he sold the . van to . his cousin .", ("PP", "his cousin", "the . van")),
         ("and I . I handed the . letter to . Maria . you see .", ("PP", "Maria", "the . letter")),
+        ("i gave her the book . she liked it . then we left", ("DO", "her", "the book")),
+        ("i gave her the book - she liked it - then we left", ("DO", "her", "the book")),
         ("The king took the keys, and gave them unto his steward.", ("PP", "his steward", "them")),
         ("He giveth his servants a reward.", ("DO", "his servants", "a reward")),
         ("I will shew thee a mystery.", ("DO", "thee", "a mystery")),
@@ -36,10 +39,11 @@ def test_datives_are_found_whole(method, text, expected):
     [
         ("It rained . She gave him a coat . He left .", "She gave him a coat ."),
         ("well , it rained . she gave him a coat . he left .", "she gave him a coat ."),
-        ("it rained . she gave him .. a coat .", "it rained . she gave him .. a coat ."),
+        ("it rained . so mum gave him .. a coat .", "it rained . so mum gave him .. a coat ."),
+        ("mum gave him . i think . a coat . he left", "mum gave him . i think . a coat ."),
     ],
 )
-def test_a_loose_stop_ends_a_sentence_only_in_tokenised_prose(text, sentence):
+def test_a_loose_stop_ends_a_sentence_only_in_tokenised_prose_or_before_a_subject(text, sentence):
     assert sentence_around(document(text), span_of("gave", text)).of(text) == sentence
 
 
@@ -65,3 +69,15 @@ def test_the_theme_of_gave_it_her_is_it(method):
     [candidate] = candidates(alternation_named("dative").detector(DetectionSettings(method)), text)
     assert (read(candidate, text), candidate.excluded_by) == (("DO", "her", "it"), "reversed")
     assert candidate.features["AnRec"].value == "animate"
+
+
+def test_older_forms_have_their_verbs_lemma():
+    forms = "taketh puttest carrieth singeth telleth tookest shewed doth rest suggest"
+    lemmas = "take put carry sing tell take show do rest suggest"
+    assert list(map(lemma_of_verb, forms.split())) == lemmas.split()
+
+
+def test_an_older_particle_verb_is_the_same_verb():
+    text = "He taketh away the sin of the world."
+    [candidate] = candidates(alternation_named("particle").detector(DetectionSettings()), text)
+    assert (candidate.lemma, candidate.features["VerbForm"].value) == ("take", "present")

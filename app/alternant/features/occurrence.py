@@ -52,11 +52,13 @@ def type_token_ratio(occurrence: Occurrence) -> Value:
 )
 def verb_form(occurrence: Occurrence) -> Value:
     verb = occurrence.anchor
+    if verb.lower_.endswith("eth"):
+        return Value("present", f"“{verb.text}” is an older form of the present")
     if verb.tag_ in _FORMS:
         return Value(_FORMS[verb.tag_], f"“{verb.text}” is tagged {verb.tag_}")
     word = verb.lower_
     if word == lexicon.verb_lemma(word):
         form = "base"
     else:
-        form = "ing-form" if word.endswith("ing") else "present" if word.endswith(("s", "eth")) else "past"
+        form = "ing-form" if word.endswith("ing") else "present" if word.endswith("s") else "past"
     return Value(form, f"“{verb.text}” is not tagged as a verb, so its ending decides")

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from os.path import commonprefix
 
 from alternant.corpus.document import Document, Span, Tag
+from alternant.language import lexicon
 from alternant.language.corpus_tags import corrected_tags
 from alternant.language.hyphens import BREAK, around
 from alternant.language.typography import odd_words, spelled
@@ -44,6 +46,18 @@ def _older(lemma: str) -> list[str]:
     """As in "giveth", "thou givest" and "shew"."""
     stems = [form.removesuffix("ed") for form in _regular(lemma) if form.endswith("ed")]
     return [*(stem + ending for stem in stems for ending in ("eth", "est")), *_OLDER_FORMS.get(lemma, "").split()]
+
+
+@lru_cache(maxsize=10_000)
+def lemma_of_verb(word: str) -> str:
+    """Also of an older form. The word must be known to be a verb, since "finest" would be one of "fine"."""
+    if listed := [lemma for lemma, forms in _OLDER_FORMS.items() if word in forms.split()]:
+        return listed[0]
+    if lexicon.may_be_verb(word) or not word.endswith(("eth", "est")):
+        return lexicon.verb_lemma(word)
+    stem = word[:-3]
+    respelled = f"{stem[:-1]}y" if stem.endswith("i") else stem[:-1] if stem.endswith(2 * stem[-1:]) else f"{stem}e"
+    return max(map(lexicon.verb_lemma, filter(lexicon.may_be_verb, (stem, respelled))), key=lexicon.zipf, default=word)
 
 
 def whole_words(words: Iterable[str]) -> re.Pattern[str]:

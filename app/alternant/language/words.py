@@ -5,7 +5,7 @@ from operator import eq
 
 from alternant.corpus.document import Span
 from alternant.language.hyphens import BREAK
-from alternant.language.pauses import DASHES, DOTS, NEVER_LAST
+from alternant.language.pauses import DASHES, DOTS, NEVER_LAST, starts_clause
 
 FILLERS = frozenset({"ah", "eh", "er", "erm", "hm", "hmm", "mhm", "mm", "mmm", "uh", "uhh", "uhm", "um", "umm"})
 _PARENTHETICALS = {("you", "know"), ("i", "mean")}
@@ -87,7 +87,8 @@ def _hesitation(written: list[str], keys: list[str], index: int, punctuated: boo
     if chunk in DOTS:  # within a sentence, it cannot be a full stop
         return int(index + 1 < len(written) and not keys[index + 1].startswith(("'", '"', ")")))
     if chunk in DASHES:
-        return int(not punctuated or (index > 0 and keys[index - 1] in NEVER_LAST))
+        may_end_clause = punctuated or starts_clause(" ".join(keys[index + 1 : index + 4]))
+        return int(not may_end_clause or (index > 0 and keys[index - 1] in NEVER_LAST))
     after_comma = index > 0 and written[index - 1].endswith(",")
     if key.rstrip(".?!") in FILLERS:
         is_measure = key.startswith("mm") and index > 0 and keys[index - 1][-1:].isdigit()

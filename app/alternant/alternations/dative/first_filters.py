@@ -14,6 +14,7 @@ from alternant.language.syntax import child, word_at
 _PARTICLES = frozenset({"across", "along", "around", "away", "back", "down", "off", "out", "over", "round", "up"})
 _JOINERS = frozenset({"and", "or", "nor", "and/or"})
 _AFTER_A_JOINER = frozenset({"also", "else", "even", "never", "not", "then"})
+_IN_A_THEME = ("DT", "CD", "JJ", "NN", "PRP$", "POS", "$")
 
 
 def clausal(instance: Instance) -> bool:
@@ -83,9 +84,12 @@ def coordinated(instance: Instance) -> bool:
 
 
 def _another_to_phrase_follows(end: Token) -> bool:
-    """As in "and to Bo", "or else to Bo" and "but not to Bo"."""
-    to = 3 if word_at(end, 2) in _AFTER_A_JOINER else 2
-    return word_at(end, 1) in _JOINERS | {"but"} and word_at(end, to) in TO and end.nbor(to).tag_ == "IN"
+    """As in "and to Bo", "but not to Bo" and, with a theme of its own, "and a pen to Bo"."""
+    if word_at(end, 1) not in _JOINERS | {"but"}:
+        return False
+    after = (word for word in end.doc[end.i + 2 :] if word.lower_ not in _AFTER_A_JOINER)
+    to = next((word for word in after if not word.tag_.startswith(_IN_A_THEME)), end)
+    return to.lower_ in TO and to.tag_ == "IN"
 
 
 def conjoined(instance: Instance) -> bool:

@@ -14,6 +14,7 @@ from alternant.language.reading import Reading, softmax
 
 FRAME, NONE = "frame", "none"  # the question which variant it is, and the answer that it is no instance
 _NEVER = -1e4
+_DECIMALS = 10  # of a chance; the last few of a double depend on the processor and on the size of the batch
 _MAY_HEAD = re.compile(r"[^\W_]|[%#]")
 
 
@@ -54,7 +55,7 @@ class Sighting:
 
 
 class TaskLayers:
-    """It computes in double precision, so that no processor's rounding shows in a probability."""
+    """It computes in double precision, so that no rounding shows in a probability."""
 
     def __init__(self, folder: Path) -> None:
         task = json.loads((folder / "task.json").read_text(encoding="utf-8"))
@@ -80,7 +81,7 @@ class TaskLayers:
         parts = [(softmax(scores) @ one.reading.states).ravel() for one, scores in zip(sought, pointers, strict=True)]
         odds = np.exp(self._through("answers", np.maximum(self._through("hidden", np.hstack([own, parts])), 0)))
         chances = odds / np.add.reduceat(odds, self._starts, axis=1).repeat(self._widths, axis=1)
-        return list(map(self._sighting, sought, pointers, chances.tolist()))
+        return list(map(self._sighting, sought, pointers, chances.round(_DECIMALS).tolist()))
 
     def _through(self, layer: str, rows: np.ndarray) -> np.ndarray:
         return rows @ self._weights[f"{layer}_weight"].T + self._weights[f"{layer}_bias"]

@@ -17,7 +17,7 @@ from alternant.features.occurrence import Occurrence
 from alternant.language import lexicon, pronouns, syntax
 from alternant.language.parse import Parse
 from alternant.language.typography import spelled
-from alternant.language.verbs import find_words, whole_words
+from alternant.language.verbs import find_words, lemma_of_verb, whole_words
 from alternant.word_data import word_data
 
 WEIGHTS = "particle"
@@ -43,7 +43,7 @@ class ParticleDetector(ParsingDetector):
         return (word for word in words if not is_surely_preposition(document.text, word))
 
     def lemma(self, parse: Parse, anchor: Span) -> str:
-        return lexicon.verb_lemma(spelled(parse.document.text, anchor).lower())
+        return lemma_of_verb(spelled(parse.document.text, anchor).lower())
 
     def find(self, parse: Parse, word: Span) -> Instance | None:
         particle = parse.token_at(word.start)
