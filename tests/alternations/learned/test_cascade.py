@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from alternant.alternations import alternation_named
 from alternant.alternations.declaration import DetectionSettings
 from alternant.corpus.document import Document, Segment, Span
+from alternant.resources import PACKAGE
 from tests.marked import read
 
 ALTERNATIONS = DATIVE, GENITIVE, PARTICLE = [alternation_named(name) for name in ("dative", "genitive", "particle")]
@@ -53,6 +54,10 @@ def test_it_is_the_default():
         ("I e-mailed it to Priya yesterday.", ("e-mail", "PP", "Priya", "it")),
         ("🎁 She’s lent us her “lucky” pen.", ("lend", "DO", "us", "her “lucky” pen")),
         ("- We sent the parcel to Zoë.", ("send", "PP", "Zoë", "the parcel")),
+        ("I'll sign it and then send it to Sara.", ("send", "PP", "Sara", "it")),
+        ("We sent the file to Ft. Worth police.", ("send", "PP", "Ft. Worth police", "the file")),
+        ("She sent me a note to say sorry.", ("send", "DO", "me", "a note")),
+        ("She gave me a chance to say sorry.", ("give", "DO", "me", "a chance to say sorry")),
         ("I gave you guys the keys", ("give", "DO", "you guys", "the keys")),
         ("They of-\nfered my nan a seat.", ("offer", "DO", "my nan", "a seat")),
         ("so um i gave uh him the the old map and then we left", ("give", "DO", "him", "the old map")),
@@ -71,6 +76,9 @@ def test_finds_both_constructions_with_their_phrases(detector, text, expected):
         "Nobody gave the answer to the second question.",
         "The show ran late, and the offer lapsed.",
         "The council made him treasurer.",
+        "They offered a solution to the problem.",
+        "We sent a plumber to mend the boiler.",
+        "To my surprise she gave a talk.",
     ],
 )
 def test_near_misses_are_not_accepted(detector, text):
@@ -87,9 +95,13 @@ def test_near_misses_are_not_accepted(detector, text):
         ("We paid little attention to the forecast.", "fixed"),
         ("I sold the pups to Ann and to her sister.", "coordinated"),
         ("I offered the pups to Ann but not to her sister.", "coordinated"),
+        ("She gave a book to Tom and a pen to Mary.", "coordinated"),
+        ("She gave Tom a book and Mary a pen.", "coordinated"),
         ("I gave it to Ann or else to Bo.", "coordinated"),
         ("The council has granted to every tenant the right of appeal.", "reversed"),
         ("I lost the scarf that my aunt gave me.", "fronted"),
+        ("The charity to which he gave the money closed.", "fronted"),
+        ("To his son he gave the farm.", "fronted"),
     ],
 )
 def test_excluded_instances_are_kept_with_their_filter_until_it_is_switched_off(detector, text, cause):
@@ -211,6 +223,7 @@ def test_a_corrected_span_gets_its_own_features(detector):
 
 def test_a_result_does_not_depend_on_the_other_documents(detectors):
     texts = ["He owes Ann's bank a fortune.", "They sold off the roof of the club.", "", "We told them a story."]
+    texts += (PACKAGE / "sample" / "letter.txt").read_text(encoding="utf-8").split(". ")
     for detector in detectors:
         together = detector.detect([document(text) for text in texts])
         assert any(together) and together == [found(detector, text) for text in texts]

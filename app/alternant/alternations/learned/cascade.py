@@ -58,7 +58,6 @@ class Cascade(Refittable):
     also_by_rule: ClassVar[frozenset[str]] = frozenset()  # learned filters that their rule or word list adds to
     only_with_rule: ClassVar[frozenset[str]] = frozenset()  # those that only doubt, unless their rule agrees
     adjustments: ClassVar[Mapping[str, Adjustment]] = {}
-    left_to_rules: ClassVar[frozenset[str]] = frozenset()  # measures, although the layers could answer them
 
     def __init__(self, rules_for: Callable[[DetectionSettings], ParsingDetector], settings: DetectionSettings) -> None:
         rules = rules_for(settings)
@@ -67,8 +66,7 @@ class Cascade(Refittable):
         self.layers, self.thresholds = TaskLayers(self.weights), Thresholds.beside(self.weights)
         self._learned = [one for one in rules.filters if one.name in self.layers.questions]
         self._judged = JudgedFeatures(self.alternation.features, self.adjustments)
-        answered = self.layers.questions.keys() - self.left_to_rules
-        self._answered = [one for one in self.alternation.features if one.measure in answered]
+        self._answered = [one for one in self.alternation.features if one.measure in self.layers.questions]
         rules.leave_out([*self._judged.features, *self._answered])
         # The screen stops what is no instance, so it must go when a study wants such cases.
         wants_more = any(not one.instance and one not in rules.filters for one in self.alternation.filters)

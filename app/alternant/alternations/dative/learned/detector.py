@@ -26,7 +26,6 @@ class LearnedDatives(Cascade):
     also_by_rule = frozenset({"passive", "fixed", "coordinated"})
     only_with_rule = frozenset({"imperative", "phrasal", "question"})
     adjustments = ADJUSTMENTS
-    left_to_rules = frozenset({"verb_class"})  # the layers' answer often changes with the construction
 
     def locate(self, sighting: Sighting) -> Located | None:
         variant = max(self.alternation.variants, key=sighting.answers[FRAME].__getitem__)
@@ -46,10 +45,10 @@ class LearnedDatives(Cascade):
 
 
 def _split_at_to(reading: Reading, verb: int, recipient: Room, theme: Room) -> bool:
-    """The recipient starts after a "to", unless it is fronted and has left that behind. False if there is none."""
-    links = [index for index in recipient.firsts[:-1] if reading.words[index].lower() in _LINKS]
+    """The recipient starts after a "to", unless it is fronted and that comes later. False if there is none."""
+    links = [index for index in recipient.firsts[:-1] if _is_link(reading, index)]
     if not links:
-        return recipient.head < verb and not _LINKS.isdisjoint(reading.words[verb:])
+        return recipient.head < verb and not _LINKS.isdisjoint(reading.words[recipient.head :])
     starts = reading.first_scores(recipient.head)
     to = max(links, key=lambda index: starts[index + 1 : min(index + 3, recipient.head + 1)].max())
     recipient.firsts = range(to + 1, recipient.head + 1)
@@ -58,6 +57,11 @@ def _split_at_to(reading: Reading, verb: int, recipient: Room, theme: Room) -> b
     else:
         _split_between(reading, recipient, theme)
     return True
+
+
+def _is_link(reading: Reading, index: int) -> bool:
+    """The "to" of an infinitive is none."""
+    return reading.words[index].lower() in _LINKS and reading.tagged().doc[index + 1].tag_ != "VB"
 
 
 def _split_between(reading: Reading, *rooms: Room) -> None:

@@ -31,8 +31,8 @@ class Blend:
 
 # "To" goes with inanimate recipients and concrete themes. Training on both orders keeps most of that from the encoder,
 # and the offsets take out the rest: errors that leant that way would inflate the very effects that a study measures.
-_ANIMACY = Blend("AnRec", cues.animacy_cues, {"DO": 0.0, "PP": 0.6})
-_CONCRETENESS = Blend("ConTh", cues.concreteness_cues, {"DO": 1.5, "PP": 0.4})
+_ANIMACY = Blend("AnRec", cues.animacy_cues, {"DO": 0.0, "PP": 0.4})
+_CONCRETENESS = Blend("ConTh", cues.concreteness_cues, {"DO": 0.6, "PP": 0.2})
 BLENDS = {blend.model: blend for blend in (_ANIMACY, _CONCRETENESS)}
 _GOAL = -1.0  # log odds of being animate
 
