@@ -1,6 +1,6 @@
 """Make the encoder's layers thinner, by dropping the attention heads and the neurons that others can stand in for.
 
-The method is the optimal brain surgeon's (Hassibi & Stork 1993), applied to one product at a time.
+The method is the optimal brain surgeon's, applied to one product at a time.
 """
 
 from collections.abc import Callable

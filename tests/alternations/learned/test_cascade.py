@@ -102,6 +102,7 @@ def test_near_misses_are_not_accepted(detector, text):
         ("I lost the scarf that my aunt gave me.", "fronted"),
         ("The charity to which he gave the money closed.", "fronted"),
         ("To his son he gave the farm.", "fronted"),
+        ("The man to whom she sold the car has vanished.", "fronted"),
     ],
 )
 def test_excluded_instances_are_kept_with_their_filter_until_it_is_switched_off(detector, text, cause):
