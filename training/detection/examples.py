@@ -52,9 +52,8 @@ def examples(parses: Mapping[str, Doc], lcod: Sequence[Row], labels: Mapping[str
 
 def _with_lcod(example: Example, draft: Draft, clause: Clause) -> Example:
     row, place = clause
-    verbs, is_relevant = draft.words_in(place.verb), row["gold_relevant"] == "true"
+    verb, is_relevant = draft.words_in(place.verb)[-1], row["gold_relevant"] == "true"
     spans = {role: draft.words_in(span) for role, span in place.spans.items()}
-    verb = verbs[-1]
     given = Anchor("dative", verb, place.variant, spans, {"relevant": yes(is_relevant)}, is_given=True)
     others = [one for one in example.anchors if (one.alternation, one.word, one.is_given) != ("dative", verb, False)]
     anchor = next((one for one in example.anchors if one not in others), Anchor("dative", verb))

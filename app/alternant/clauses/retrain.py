@@ -56,7 +56,11 @@ def retrain(
     annotator = fit(training, lambda done: on_progress(done, total))
     pairs = []
     for done, sentence in enumerate(held_out, len(training) + 1):
-        pairs.append([(model(sentence.text).clauses, sentence.clauses) for model in (current, annotator)])
+        text = sentence.text
+        with one_thread():
+            read = {network: list(charts(text, network)) for network in {current.network, annotator.network}}
+        found = [model.annotate(text, read[model.network]) for model in (current, annotator)]
+        pairs.append([(one.clauses, sentence.clauses) for one in found])
         on_progress(done, total)
     old, new = map(scores, zip(*pairs, strict=True))
     return Retrained(annotator, len(training), len(held_out), old, new)

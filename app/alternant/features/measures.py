@@ -110,9 +110,14 @@ def measure(
     return values
 
 
+def as_measured(phrases: Mapping[str, Phrase], role: str, framing: Framing) -> Phrase:
+    """Without an article that only one variant has."""
+    return phrases[role].bare if role in framing.bare else phrases[role]
+
+
 def framed(phrases: Mapping[str, Phrase], framing: Framing, occurrence: Occurrence | None = None) -> dict[str, Phrase]:
     """Each role's phrase as it would be in any variant."""
-    alike = {role: phrase.bare if role in framing.bare else phrase for role, phrase in phrases.items()}
+    alike = {role: as_measured(phrases, role, framing) for role in phrases}
     for role in framing.swapping:
         alike[role].onset = min(phrases[other].span.start for other in framing.swapping)
     if occurrence:

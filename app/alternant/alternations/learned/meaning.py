@@ -12,6 +12,7 @@ from alternant.corpus.document import extent
 from alternant.features.animacy import INDIVIDUALS, animacy_class, kinds
 from alternant.features.feature import Feature, Value
 from alternant.features.form import is_pronoun
+from alternant.features.measures import as_measured
 from alternant.language.phrase import Phrase
 from alternant.language.reading import reading_of
 
@@ -88,8 +89,7 @@ def _scores(quality: str, phrase: Phrase) -> Mapping[str, float]:
 
 
 def _phrase(feature: Feature, phrases: Mapping[str, Phrase]) -> Phrase:
-    role = feature.roles[0]
-    return phrases[role].bare if role in feature.framing.bare else phrases[role]
+    return as_measured(phrases, feature.roles[0], feature.framing)
 
 
 def _grounds(phrase: Phrase) -> str:
